@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
 import { dateInWords } from '../src/adapter/render.ts'
 import type { Memory, Scope, Store } from '../src/adapter/types.ts'
+import { extend } from '../src/support/extend.ts'
 import { createIndex } from './bm25/index.ts'
 import { createTurnStore } from './shared/turn-store.ts'
 
@@ -42,7 +43,7 @@ function open(scope: Scope): Store {
       const memories = catchUp()
       return index
         .search(text, topK)
-        .map(({ document, score }) => ({ ...(memories[document] as Memory), score }))
+        .map(({ document, score }) => extend(memories[document] as Memory, { score }))
     },
     clear() {
       turns.clear()

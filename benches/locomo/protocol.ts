@@ -5,6 +5,7 @@ import { readText } from '../../src/data/text.ts'
 import { lexicalLabel } from '../../src/judge/lexical.ts'
 import { fill, readPythonTemplate } from '../../src/judge/templates.ts'
 import { askLabel, readJsonReply, rightOrWrong } from '../../src/judge/verdicts.ts'
+import { extend } from '../../src/support/extend.ts'
 import { officialF1 } from './f1.ts'
 import type { QuestionData } from './load.ts'
 import { ABSTENTION_JUDGE, ANSWER, JUDGE } from './prompts.ts'
@@ -42,7 +43,7 @@ export async function protocol({ judge, files }: ProtocolContext): Promise<Proto
       const grade = await verdict(attempt)
       const { data, doubt } = attempt.question
       if (!data.audited || doubt) return grade
-      return { ...grade, scores: { ...grade.scores, auditedAccuracy: Number(grade.correct) } }
+      return { ...grade, scores: extend(grade.scores, { auditedAccuracy: Number(grade.correct) }) }
     },
   }
 }

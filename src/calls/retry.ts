@@ -59,22 +59,30 @@ function waitMs({ retryAfterMs, kind }: CallError, attemptNumber: number): numbe
   return Math.min(firstMs * 2 ** (attemptNumber - 1), MAX_BACKOFF_MS) * (0.5 + Math.random())
 }
 
-/** Fails the work at the deadline, also when it ignores its signal. */
+/**
+ * Fails the work at the deadline, also when it ignores its signal. A signal and a timer cost more
+ * than a search in memory, so the one is made when read, and the other when there is a wait.
+ */
 export function withDeadline<T>(
-  work: (signal: AbortSignal) => T | Promise<T>,
+  work: (deadline: Pick<AbortController, 'signal'>) => T | Promise<T>,
   timeoutMs: number,
   cure: string,
 ): Promise<T> {
   const controller = new AbortController()
   return new Promise<T>((resolve, reject) => {
+    const result = work(controller)
+    if (!isThenable(result)) return resolve(result)
     const timer = setTimeout(() => {
       const error = new CallError('transient', `no reply within ${timeoutMs} ms. ${cure}`)
       reject(error)
       controller.abort(error)
     }, timeoutMs)
-    Promise.resolve(controller.signal)
-      .then(work)
+    Promise.resolve(result)
       .then(resolve, reject)
       .finally(() => clearTimeout(timer))
   })
+}
+
+export function isThenable<Value>(value: Value | Promise<Value>): value is Promise<Value> {
+  return typeof Object(value).then === 'function'
 }

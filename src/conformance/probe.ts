@@ -65,7 +65,7 @@ export function newScope(index: number): Scope {
 export async function openProbe(adapter: Adapter, scope: Scope, timing: Timing): Promise<Probe> {
   const call: Probe['call'] = (work) =>
     withDeadline(
-      (signal) => work({ signal, retries: RETRIES }),
+      ({ signal }) => work({ signal, retries: RETRIES }),
       timing.readyTimeoutMs,
       'The call hangs, or the store never becomes ready.',
     )

@@ -1,6 +1,7 @@
 import type { Memory } from '../adapter/types.ts'
 import type { HistorySession, Question } from '../benchmark/types.ts'
 import type { EvidenceTrace } from '../results/schema.ts'
+import { extend } from '../support/extend.ts'
 import {
   type History,
   indexHistory,
@@ -77,7 +78,7 @@ function prepare(sessions: HistorySession[], stored: Memory[] | null): Tracer {
     const [trace, pieces] =
       named.length > 0 ? [follow(named, memories), named] : followGold(question, memories)
     const sightings = store ? undefined : sight(pieces, memories)
-    return sightings ? { ...trace, sightings } : trace
+    return sightings ? extend(trace, { sightings }) : trace
   }
 }
 

@@ -3,6 +3,7 @@ import type { Message } from '../benchmark/types.ts'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
 import type { Endpoint } from '../config/endpoints.ts'
 import { CallError, codeOf, type FailureKind, isCallError, messageOf } from '../support/errors.ts'
+import { extend } from '../support/extend.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { REASONING_TOKENS, type Reply, readCompletion } from './reply.ts'
 import { createTransport } from './transport.ts'
@@ -51,7 +52,7 @@ export async function createChat(endpoint: Endpoint): Promise<Chat> {
       wanted,
     )
     try {
-      const body = { ...fields, model: endpoint.model, messages }
+      const body = extend(fields, { model: endpoint.model, messages })
       return readCompletion(await client.chat.completions.create(body, { signal }), fields)
     } catch (error) {
       if (isCallError(error)) throw error

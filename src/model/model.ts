@@ -81,7 +81,7 @@ export function createModel(endpoint: Endpoint, context: ModelContext): Model {
     try {
       const cure = 'Raise MEMTRIAL_TIMEOUT_MS for a slow model.'
       const reply = await withDeadline(
-        (signal) => send(messages, fields, signal),
+        ({ signal }) => send(messages, fields, signal),
         settings.timeoutMs,
         cure,
       )

@@ -2,7 +2,7 @@ import type { Adapter, Awaitable, Call, Store } from '../adapter/types.ts'
 import { pollUntil } from '../adapter/wait.ts'
 import { toCallError } from '../calls/failure.ts'
 import { createLimiter } from '../calls/limiter.ts'
-import { withDeadline, withRetries } from '../calls/retry.ts'
+import { isThenable, withDeadline, withRetries } from '../calls/retry.ts'
 import type { Stop } from '../calls/stop.ts'
 import type { Settings } from '../config/schema.ts'
 import { CallError, codeOf } from '../support/errors.ts'
@@ -38,12 +38,15 @@ export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, 
     work: Work<Value>,
     retries: number,
   ): Promise<Timed<Value>> {
-    const timed = async (signal: AbortSignal): Promise<Timed<Value>> => {
+    const timed = (deadline: Call): Awaitable<Timed<Value>> => {
       const startMs = performance.now()
-      const result = work({ signal, retries, onRateLimit: limiter.backOff })
+      const end = (value: Value): Timed<Value> => ({
+        value,
+        durationMs: Math.round((performance.now() - startMs) * 100) / 100,
+      })
+      const result = work(callOf(deadline, retries, limiter.backOff))
       // Awaiting a plain value would charge this call with the work of others.
-      const value = isThenable(result) ? await result : result
-      return { value, durationMs: Math.round((performance.now() - startMs) * 100) / 100 }
+      return isThenable(result) ? Promise.resolve(result).then(end) : end(result)
     }
     try {
       const cure = 'Raise MEMTRIAL_ADAPTER_TIMEOUT_MS for a slow backend.'
@@ -115,6 +118,17 @@ export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, 
   }
 }
 
-function isThenable<Value>(value: Awaitable<Value>): value is Promise<Value> {
-  return typeof Object(value).then === 'function'
+/** A plain object to the adapter, which may copy or change it. */
+function callOf(deadline: Call, retries: number, onRateLimit: () => void): Call {
+  let replaced: AbortSignal | undefined
+  return {
+    get signal() {
+      return replaced ?? deadline.signal
+    },
+    set signal(signal) {
+      replaced = signal
+    },
+    retries,
+    onRateLimit,
+  }
 }

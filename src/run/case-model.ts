@@ -37,8 +37,8 @@ export function createAsk(
     const model = models[role]
     if (!model) throw new Error(`This run has no ${role} model.`)
     return model.ask({
-      ...request,
       vote,
+      ...request,
       recall: (key) => journal.calls.get(callKey(record.id, key)),
       observe(exchange, recalled) {
         if (!recalled) {

@@ -5,6 +5,7 @@ import { renderContext } from '../results/context.ts'
 import type { CaseRecord, Stage } from '../results/schema.ts'
 import { reaches } from '../stats/metric.ts'
 import { isCallError, isUserError, messageOf } from '../support/errors.ts'
+import { extend } from '../support/extend.ts'
 import { type Ask, createAsk } from './case-model.ts'
 import type { RunContext } from './context.ts'
 import { extractAnswer } from './extractive.ts'
@@ -37,18 +38,16 @@ export async function finishCase(
       Object.assign(scores, answerScores(setup, question, record.answer))
     }
     if (!reaches(settings.until, 'judge'))
-      return save(context, { ...record, status: 'scored', error: undefined, scores })
+      return save(context, extend(record, { status: 'scored', error: undefined, scores }))
 
     stage = 'judge'
     const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
     const verdict = await grade(setup, attempt, ask)
-    const graded: CaseRecord = {
-      ...record,
-      ...verdict,
+    const graded: CaseRecord = Object.assign(record, verdict, {
       status: 'scored',
       error: undefined,
       scores: Object.assign(scores, verdict.scores),
-    }
+    } as const)
     graded.cause = causeOf(graded)
     return save(context, graded)
   } catch (error) {
@@ -80,12 +79,11 @@ function answer(
 function withoutVerdict(record: CaseRecord): CaseRecord {
   const isAnswered = record.answer !== null
   const { searchMs, answerMs } = record.timings
-  return {
-    ...record,
+  return extend(record, {
     judgeReplies: undefined,
     timings: isAnswered ? { searchMs, answerMs } : { searchMs },
     usage: isAnswered ? { answer: record.usage.answer } : {},
-  }
+  })
 }
 
 /** Records an error, or leaves the case pending if a stop merely kept it from going on. */

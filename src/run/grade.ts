@@ -1,5 +1,6 @@
 import type { Attempt, Grade, Judge } from '../benchmark/types.ts'
 import type { CaseRecord, Scores } from '../results/schema.ts'
+import { extend } from '../support/extend.ts'
 import { groupBy } from '../support/group-by.ts'
 import type { Ask } from './case-model.ts'
 import type { Setup } from './setup.ts'
@@ -12,7 +13,7 @@ export async function grade(
   attempt: Omit<Attempt, 'judge'>,
   ask: Ask,
 ): Promise<Verdict> {
-  if (!judgeEndpoint) return protocol.grade({ ...attempt, judge: null })
+  if (!judgeEndpoint) return protocol.grade(extend(attempt, { judge: null }))
   const calls: Promise<unknown>[] = []
   const judgeFor = (vote: number): Judge => ({
     ask(request) {
@@ -22,7 +23,7 @@ export async function grade(
     },
   })
   const voting = Array.from({ length: settings.judgeVotes }, async (_, vote) =>
-    protocol.grade({ ...attempt, judge: judgeFor(vote) }),
+    protocol.grade(extend(attempt, { judge: judgeFor(vote) })),
   )
   try {
     const grades = await Promise.all(voting)

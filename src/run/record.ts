@@ -3,6 +3,7 @@ import type { Case } from '../benchmark/cases.ts'
 import type { Question } from '../benchmark/types.ts'
 import { evidenceScores, textScores } from '../metrics/scores.ts'
 import type { CaseRecord, Scores } from '../results/schema.ts'
+import { extend } from '../support/extend.ts'
 import { estimateTokens } from '../text/terms.ts'
 import type { Setup } from './setup.ts'
 
@@ -48,15 +49,14 @@ export function retrievalScores(
   context: string,
 ): Scores {
   if (question.task === 'list') return {}
-  return {
-    ...evidenceScores(memories, question.evidence),
+  return extend(evidenceScores(memories, question.evidence), {
     contextTokens: memories.length > 0 ? estimateTokens(context.length) : 0,
     ...protocol.scoreRetrieval?.(question, memories, question.topK ?? settings.topK),
-  }
+  })
 }
 
 /** The scores of an answer that need no judge. A chosen option has no wording to score. */
 export function answerScores({ protocol }: Setup, question: Question, answer: string): Scores {
   const own = protocol.scoreAnswer?.(question, answer)
-  return { ...(!protocol.judgeless && textScores(answer, question.gold, own?.f1)), ...own }
+  return Object.assign(protocol.judgeless ? {} : textScores(answer, question.gold, own?.f1), own)
 }

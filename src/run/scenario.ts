@@ -59,7 +59,7 @@ export async function runScenario(
         // An empty result that stopped the run is not one to resume from.
         if (context.stop.reason) return pendingRecord(item)
       }
-      const record = { ...pendingRecord(item), ...fields }
+      const record = Object.assign(pendingRecord(item), fields)
       // The hits are saved apart only if the case has to wait for a model.
       const interim = setImmediate(() => save(context, record))
       const finishing = finishCase(context, item.question, record, memories)

@@ -15,6 +15,7 @@ import type { Benchmark } from '../benchmark/types.ts'
 import { resolveSettings } from '../config/settings.ts'
 import { setUp } from '../run/setup.ts'
 import { UserError } from '../support/errors.ts'
+import { extend } from '../support/extend.ts'
 import { groupBy } from '../support/group-by.ts'
 import { createLog } from '../support/log.ts'
 import { createRedactor } from '../support/redact.ts'
@@ -73,7 +74,10 @@ export async function describeBenchmark<Options, Data>(
   for (const [scenario, cases] of groupBy(share, (item) => item.scenario)) {
     describe(oneLine(scenario.id), { concurrent: true, shuffle: false }, () => {
       for (const item of cases) {
-        const options = { ...CASE_OPTIONS, tags: tagsOf(item, setup.groups), skip: !matches(item) }
+        const options = extend(CASE_OPTIONS, {
+          tags: tagsOf(item, setup.groups),
+          skip: !matches(item),
+        })
         const run = async (context: TestContext): Promise<void> =>
           showOutcome(await (worker as Worker).run(item), context, setup.settings)
         withoutStacks(() => test(caseName(item), options, run))

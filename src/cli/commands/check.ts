@@ -62,7 +62,11 @@ async function check(entry: AdapterEntry, settings: Settings): Promise<CheckResu
       pollMs: readyPollMs,
     })
   } finally {
-    await withDeadline((signal) => adapter.close?.({ signal }), adapterTimeoutMs, '`close` hangs.')
+    await withDeadline(
+      ({ signal }) => adapter.close?.({ signal }),
+      adapterTimeoutMs,
+      '`close` hangs.',
+    )
   }
 }
 
