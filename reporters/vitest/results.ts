@@ -16,6 +16,7 @@ import type { Session, StartedRun } from '../../src/vitest/session.ts'
 import { formatGate, formatScores } from '../terminal.ts'
 import { describeEmptySelection, faultsOf } from './faults.ts'
 import { writeLeaderboards } from './leaderboard.ts'
+import { createReadAhead } from './read-ahead.ts'
 
 const DATA_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
 
@@ -36,16 +37,18 @@ export function createResultsReporter({
 }: ResultsOptions): Reporter {
   const isShard = vitest.config.shard !== undefined
   const output = hasDataOnStdout(vitest) ? process.stderr : process.stdout
+  const readAhead = createReadAhead(session)
 
   function finish({ folder, benchmark, stopped }: StartedRun): Run {
     const settings = resolveSettings(sources, benchmark)
     try {
-      return finishRun(folder, {
+      const options = {
         maxErrors: settings.maxErrors,
         gate: gateSettingsOf(settings),
         isShard,
         stopped,
-      })
+      }
+      return finishRun(folder, options, readAhead.take(folder))
     } finally {
       unlock(folder)
     }
@@ -80,6 +83,7 @@ export function createResultsReporter({
   }
 
   return {
+    onTestCaseResult: readAhead.request,
     onTestRunEnd(allModules, unhandled, reason) {
       const modules = allModules.filter((module) => projects.has(module.project.name))
       if (modules.length === 0 && allModules.length > 0) return

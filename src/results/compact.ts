@@ -1,16 +1,17 @@
-import { statSync } from 'node:fs'
+import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { createRefiner } from '../diagnosis/refine.ts'
 import { writeAtomically } from '../support/atomic-write.ts'
 import { UserError } from '../support/errors.ts'
-import { openLedger } from './ledger.ts'
-import { FILES, readEntries, slim } from './run-folder.ts'
+import { parseEntry } from './ledger.ts'
+import { type Place, readLineAt, readLines } from './lines.ts'
+import { FILES, readEntries, readManifest, slim } from './run-folder.ts'
 import type { CaseRecord, Manifest, SlimRecord } from './schema.ts'
 
 // A smaller file is held in memory, which saves reading it twice more.
 const MAX_HELD_BYTES = 20_000_000
 
-interface Held {
+interface Written {
   record: CaseRecord
   line: string
 }
@@ -21,45 +22,78 @@ export interface Compacted {
   whole: Iterable<CaseRecord>
 }
 
-/**
- * Rewrites records.jsonl with one line per case, in data-set order, adding what only the whole run
- * can tell.
- */
-export function compactRecords(folder: string, manifest: Manifest): Compacted {
+export interface Compactor {
+  manifest: Manifest
+  /** Takes in the lines written so far, while the run goes on. `compact` then has less to read. */
+  readAhead(): void
+  /**
+   * Rewrites records.jsonl with one line per case, in data-set order, adding what only the whole
+   * run can tell.
+   */
+  compact(): Compacted
+}
+
+export function createCompactor(folder: string): Compactor {
+  const manifest = readManifest(folder)
   const path = join(folder, FILES.records)
   const refiner = createRefiner()
   const sources = createSourceCheck(manifest)
-  const bytes = statSync(path, { throwIfNoEntry: false })?.size ?? 0
-  const held = bytes <= MAX_HELD_BYTES ? new Map<string, Held>() : undefined
-  const ledger = openLedger<CaseRecord>(path, {
-    keyOf: (record) => record.id,
-    visit(record, line) {
-      held?.set(record.id, { record, line })
-      if (record.status !== 'scored') return
+  const places = new Map<string, Place>()
+  let held: Map<string, Written> | undefined = new Map()
+  let readBytes = 0
+
+  function read(isGrowing: boolean): void {
+    for (const { text, start, end, torn } of readLines(path, readBytes)) {
+      const record = torn ? undefined : parseEntry<CaseRecord>(text)
+      // The writer may yet finish this line, or take it back.
+      if (!record && isGrowing) return
+      readBytes = end
+      if (!record) continue
+      if (end > MAX_HELD_BYTES) held = undefined
+      places.set(record.id, { start, end })
+      held?.set(record.id, { record, line: text })
+      if (record.status !== 'scored') continue
       refiner.see(record)
       sources.see(record)
-    },
-  })
-  const records: SlimRecord[] = []
-  const whole: CaseRecord[] = []
-  function* inOrder(): Generator<string> {
+    }
+  }
+
+  function* inOrder(): Generator<Written> {
+    const file = openSync(path, 'a+')
     try {
       for (const id of manifest.cases) {
-        const known = held?.get(id)
-        const written = known?.record ?? ledger.get(id)
-        if (!written) throw new UserError(`${path} has no record of ${id}. Run the command again.`)
-        const record = sources.correct(refiner.refine(written))
-        records.push(slim(record))
-        if (held) whole.push(record)
-        yield `${record === known?.record ? known.line : JSON.stringify(record)}\n`
+        const place = places.get(id)
+        if (!place) throw new UserError(`${path} has no record of ${id}. Run the command again.`)
+        yield held?.get(id) ?? writtenAt(file, place)
       }
     } finally {
       // Windows cannot replace a file that is open.
-      ledger.close()
+      closeSync(file)
     }
   }
-  writeAtomically(path, inOrder())
-  return { records, whole: held ? whole : readEntries(path) }
+
+  function compact(): Compacted {
+    read(false)
+    const records: SlimRecord[] = []
+    const whole: CaseRecord[] = []
+    function* lines(): Generator<string> {
+      for (const written of inOrder()) {
+        const record = sources.correct(refiner.refine(written.record))
+        records.push(slim(record))
+        if (held) whole.push(record)
+        yield `${record === written.record ? written.line : JSON.stringify(record)}\n`
+      }
+    }
+    writeAtomically(path, lines())
+    return { records, whole: held ? whole : readEntries(path) }
+  }
+
+  return { manifest, readAhead: () => read(true), compact }
+}
+
+function writtenAt(file: number, place: Place): Written {
+  const line = readLineAt(file, place).trimEnd()
+  return { record: JSON.parse(line), line }
 }
 
 interface SourceCheck {

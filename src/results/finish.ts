@@ -3,8 +3,8 @@ import { formatHtml } from '../../reporters/html/index.ts'
 import { formatPullRequest, formatReport } from '../../reporters/markdown.ts'
 import { applyGate, type GateSettings } from '../gate/gate.ts'
 import { writeAtomically, writeJson } from '../support/atomic-write.ts'
-import { compactRecords } from './compact.ts'
-import { FILES, type Run, readConversations, readManifest, readStores } from './run-folder.ts'
+import { type Compactor, createCompactor } from './compact.ts'
+import { FILES, type Run, readConversations, readStores } from './run-folder.ts'
 import type { Manifest, SlimRecord } from './schema.ts'
 import { summarize } from './summarize.ts'
 import type { Counts, GateResult, Summary } from './summary.ts'
@@ -22,9 +22,13 @@ export interface FinishOptions {
 }
 
 /** Turns a folder with a manifest and records into an ended run: gate, summary and reports. */
-export function finishRun(folder: string, options: FinishOptions): Run {
-  const started = readManifest(folder)
-  const { records, whole } = compactRecords(folder, started)
+export function finishRun(
+  folder: string,
+  options: FinishOptions,
+  compactor: Compactor = createCompactor(folder),
+): Run {
+  const started = compactor.manifest
+  const { records, whole } = compactor.compact()
   const figures = summarize(started, records, readStores(folder))
   const problems = problemsOf(figures.counts, options, cureFor(started, records))
   const complete = problems.length === 0

@@ -1,5 +1,5 @@
-import { closeSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs'
-import { readLines } from './lines.ts'
+import { closeSync, ftruncateSync, openSync, writeFileSync } from 'node:fs'
+import { type Place, readLineAt, readLines } from './lines.ts'
 
 /** A JSONL file that only grows, in which a later line replaces an earlier one with its key. */
 export interface Ledger<Entry> {
@@ -11,18 +11,9 @@ export interface Ledger<Entry> {
   close(): void
 }
 
-export interface LedgerOptions<Entry> {
-  keyOf(entry: Entry): string
-  /** Sees every entry that the file already holds, in the order of writing. */
-  visit?(entry: Entry, line: string): void
-}
-
 /** Keeps only the lines' places in memory. What a crash has torn or garbled is dropped. */
-export function openLedger<Entry>(
-  path: string,
-  { keyOf, visit }: LedgerOptions<Entry>,
-): Ledger<Entry> {
-  const places = new Map<string, { start: number; end: number }>()
+export function openLedger<Entry>(path: string, keyOf: (entry: Entry) => string): Ledger<Entry> {
+  const places = new Map<string, Place>()
   const file = openSync(path, 'a+')
   let size = 0
   for (const { text, start, end, torn } of readLines(path)) {
@@ -32,9 +23,7 @@ export function openLedger<Entry>(
     }
     size = end
     const entry = parseEntry<Entry>(text)
-    if (!entry) continue
-    places.set(keyOf(entry), { start, end })
-    visit?.(entry, text)
+    if (entry) places.set(keyOf(entry), { start, end })
   }
 
   // Windows cannot truncate through a handle that appends.
@@ -46,10 +35,7 @@ export function openLedger<Entry>(
 
   function get(key: string): Entry | undefined {
     const place = places.get(key)
-    if (!place) return undefined
-    const bytes = Buffer.allocUnsafe(place.end - place.start)
-    readSync(file, bytes, { position: place.start })
-    return JSON.parse(bytes.toString())
+    return place && JSON.parse(readLineAt(file, place))
   }
 
   function put(...entries: Entry[]): void {

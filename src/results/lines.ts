@@ -3,23 +3,26 @@ import { closeSync, existsSync, openSync, readSync } from 'node:fs'
 const CHUNK_BYTES = 1 << 20
 const NEWLINE = 10
 
-export interface Line {
-  text: string
-  /** Byte offsets; `end` lies after the line break. */
+/** Byte offsets; `end` lies after the line break. */
+export interface Place {
   start: number
   end: number
+}
+
+export interface Line extends Place {
+  text: string
   /** The file ends before the line's break, as after a crash. */
   torn: boolean
 }
 
-/** A file's lines, holding one chunk at a time. A missing file has none. */
-export function* readLines(path: string): Generator<Line> {
+/** A file's lines from a byte offset on, holding one chunk at a time. A missing file has none. */
+export function* readLines(path: string, from = 0): Generator<Line> {
   if (!existsSync(path)) return
   const file = openSync(path, 'r')
   try {
     let rest = Buffer.alloc(0)
-    let start = 0
-    for (let chunk = readChunk(file); chunk.length > 0; chunk = readChunk(file)) {
+    let start = from
+    for (const chunk of readChunks(file, from)) {
       rest = Buffer.concat([rest, chunk])
       for (let at = rest.indexOf(NEWLINE); at >= 0; at = rest.indexOf(NEWLINE)) {
         const end = start + at + 1
@@ -35,9 +38,21 @@ export function* readLines(path: string): Generator<Line> {
   }
 }
 
-function readChunk(file: number): Buffer {
+/** Each chunk is overwritten by the next. */
+function* readChunks(file: number, position: number): Generator<Buffer> {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES)
-  return buffer.subarray(0, readSync(file, buffer))
+  for (;;) {
+    const length = readSync(file, buffer, { position })
+    if (length === 0) return
+    position += length
+    yield buffer.subarray(0, length)
+  }
+}
+
+export function readLineAt(file: number, { start, end }: Place): string {
+  const bytes = Buffer.allocUnsafe(end - start)
+  readSync(file, bytes, { position: start })
+  return bytes.toString()
 }
 
 export function* asLines(values: Iterable<unknown>): Generator<string> {

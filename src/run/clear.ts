@@ -21,7 +21,7 @@ export async function clearStores(
 ): Promise<string[]> {
   const adapter = await loadAdapter(choiceOf(manifest, settings), settings)
   const backend = createBackend(adapter, settings, createStop(), createLog(settings))
-  const ledger = openLedger<StoreRecord>(join(folder, FILES.stores), { keyOf: (store) => store.id })
+  const ledger = openLedger<StoreRecord>(join(folder, FILES.stores), (store) => store.id)
 
   async function clear(record: StoreRecord): Promise<void> {
     const scope = scopeOf(record, { save: () => ledger.put(record), keptIn: folder })

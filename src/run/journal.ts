@@ -47,7 +47,7 @@ export function openJournal(folder: string, stop: Stop): Journal {
   }
 
   function open<Entry>(name: string, keyOf: (entry: Entry) => string): Ledger<Entry> {
-    const ledger = openLedger(join(folder, name), { keyOf })
+    const ledger = openLedger(join(folder, name), keyOf)
     return { ...ledger, put: (...entries) => guarded(() => ledger.put(...entries)) }
   }
 

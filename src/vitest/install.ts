@@ -1,20 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type {
-  BaseSequencer,
-  Reporter,
-  TestSpecification,
-  Vitest,
-  VitestPluginContext,
-} from 'vitest/node'
+import type { BaseSequencer, TestSpecification, Vitest, VitestPluginContext } from 'vitest/node'
 import { createProgressReporter } from '../../reporters/vitest/progress.ts'
-import type { ResultsOptions } from '../../reporters/vitest/results.ts'
 import type { BenchFile } from '../config/bench-files.ts'
 import { loadEnvFile } from '../config/env-file.ts'
 import type { MemtrialOptions } from '../config/schema.ts'
 import { checkNames, resolveSettings } from '../config/settings.ts'
 import { createInterruptHandler } from './interrupt.ts'
+import { loadedMeanwhile, transformMeanwhile } from './meanwhile.ts'
 import { createNameFilter } from './name-filter.ts'
 import { type BenchProject, injectBenchProjects } from './projects.ts'
 import { openSession } from './session.ts'
@@ -81,23 +75,12 @@ export async function install(
   // Added here, no --reporter flag can drop them.
   config.reporters.push(
     { onInit: brief, onTestRunStart: brief },
+    transformMeanwhile(names),
     loadedMeanwhile({ vitest, sources, session, projects: names }),
     createInterruptHandler(vitest, session),
   )
   // For `vitest list`, which starts no reporter.
   brief()
-}
-
-/** The code of the reports loads while the worker starts, not before it. */
-function loadedMeanwhile(options: ResultsOptions): Reporter {
-  const load = () => import('../../reporters/vitest/results.ts')
-  return {
-    onTestModuleStart: () => void load(),
-    async onTestRunEnd(...args) {
-      const { createResultsReporter } = await load()
-      await createResultsReporter(options).onTestRunEnd?.(...args)
-    },
-  }
 }
 
 /** Vitest shards by file. Every shard must get the bench files, and takes its own scenarios. */

@@ -18,7 +18,9 @@ export interface Session {
   spentUsd(): number
   setSpentUsd(usd: number): void
   announce(run: StartedRun): void
-  /** The runs since the last call, which also withdraws a stop. */
+  /** The runs since they were last taken, in the order of starting. */
+  runs(): StartedRun[]
+  /** Also withdraws a stop. */
   takeRuns(): StartedRun[]
 }
 
@@ -29,18 +31,23 @@ export function openSession(folder: string): Session {
     runs: join(folder, 'runs'),
   }
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '')
+  function runs(): StartedRun[] {
+    const lines = read(paths.runs).split('\n').slice(0, -1)
+    const announced = lines.map((line): StartedRun => JSON.parse(line))
+    return [...new Map(announced.map((run) => [run.folder, run])).values()]
+  }
   return {
     requestStop: () => writeFileSync(paths.stop, ''),
     isStopRequested: () => existsSync(paths.stop),
     spentUsd: () => Number(read(paths.spent)),
     setSpentUsd: (usd) => writeFileSync(paths.spent, String(usd)),
     announce: (run) => appendFileSync(paths.runs, `${JSON.stringify(run)}\n`),
+    runs,
     takeRuns() {
-      const lines = read(paths.runs).split('\n').slice(0, -1)
-      const runs = lines.map((line): StartedRun => JSON.parse(line))
+      const taken = runs()
       rmSync(paths.runs, { force: true })
       rmSync(paths.stop, { force: true })
-      return [...new Map(runs.map((run) => [run.folder, run])).values()]
+      return taken
     },
   }
 }
