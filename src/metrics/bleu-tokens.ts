@@ -15,26 +15,30 @@ const CONTRACTIONS = ['can|not', 'gim|me', 'gon|na', 'got|ta', 'lem|me', "d|'ye"
 
 const JOINED = CONTRACTIONS.map(joined).join('|')
 
-type Rule = [pattern: RegExp, replacement: string]
+type Rule = [pattern: RegExp, replacement: string, needs?: 'quote']
 
 /** Applied to each sentence in this order. */
 const RULES: Rule[] = [
-  [/[«“‘„]|`+/g, ' $& '],
-  [/^"/, '``'],
-  [/``/g, ' `` '],
-  [/([ ([{<])(?:"|'')/g, '$1 `` '],
-  [new RegExp(`'(?![mtsdn])(${WORD})(?!${WORD})`, 'gu'), "' $1"],
+  [/[«“‘„]|`+/g, ' $& ', 'quote'],
+  [/^"/, '``', 'quote'],
+  [/``/g, ' `` ', 'quote'],
+  [/([ ([{<])(?:"|'')/g, '$1 `` ', 'quote'],
+  [new RegExp(`'(?![mtsdn])(${WORD})(?!${WORD})`, 'gu'), "' $1", 'quote'],
   [/([^.])\.([\])}>"'»”’ ]*)$/, '$1 . $2 '],
   [/([:,])(\P{Nd})/gu, ' $1 $2'],
   [/[:,]$/, ' $& '],
   [/\.{2,}|[;@#$%&?!]/g, ' $& '],
-  [/([^'])' /g, "$1 ' "],
+  [/([^'])' /g, "$1 ' ", 'quote'],
   [/[*()[\]{}<>»”’]|--/g, ' $& '],
-  [/''|"/g, " '' "],
+  [/''|"/g, " '' ", 'quote'],
   [/$/, ' '],
-  [/([^' ])('[smd]|') /g, '$1 $2 '],
-  [/([^' ])('ll|'re|'ve|n't) /g, '$1 $2 '],
+  [/([^' ])('[smd]|') /g, '$1 $2 ', 'quote'],
+  [/([^' ])('ll|'re|'ve|n't) /g, '$1 $2 ', 'quote'],
 ]
+
+// Most sentences have no quotation mark or apostrophe, and can skip the rules that need one.
+const QUOTE = /["'`«“‘„]/
+const UNQUOTED_RULES = RULES.filter(([, , needs]) => !needs)
 
 /** These follow. They are slow, so they apply only where a quick look finds a contraction. */
 const CONTRACTION_RULES: Rule[] = [
@@ -52,7 +56,9 @@ const HALVES = new Map(CONTRACTIONS.map((entry) => [joined(entry), entry.split('
 
 /** The tokens of NLTK's `word_tokenize`, whose trained sentence splitter is approximated. */
 export function bleuTokens(text: string): string[] {
-  const parts = sentences(text.toLowerCase()).map((sentence) => apply(RULES, sentence.trim()))
+  const parts = sentences(text.toLowerCase()).map((sentence) =>
+    apply(QUOTE.test(sentence) ? RULES : UNQUOTED_RULES, sentence.trim()),
+  )
   const spaced = parts.join(' ')
   if (!MAY_CONTRACT.test(spaced)) return pythonSplit(spaced)
   const separated = parts.map((sentence) => apply(CONTRACTION_RULES, sentence)).join(' ')

@@ -5,7 +5,8 @@ import type { Endpoint } from '../config/endpoints.ts'
 import { CallError, codeOf, type FailureKind, isCallError, messageOf } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
 import { shorten } from '../support/terminal-text.ts'
-import { REASONING_TOKENS, type Reply, readCompletion } from './reply.ts'
+import { readCompletion } from './completion.ts'
+import { REASONING_TOKENS, type Reply } from './reply.ts'
 import { createTransport } from './transport.ts'
 
 type Fields = Record<string, unknown>

@@ -5,17 +5,16 @@ import { withDeadline, withRetries } from '../calls/retry.ts'
 import type { Stop } from '../calls/stop.ts'
 import type { Endpoint } from '../config/endpoints.ts'
 import type { Settings } from '../config/schema.ts'
-import { CallError, codeOf, messageOf } from '../support/errors.ts'
+import { CallError, codeOf } from '../support/errors.ts'
 import { sha256 } from '../support/hash.ts'
 import type { Log } from '../support/log.ts'
 import type { Redactor } from '../support/redact.ts'
-import { shorten } from '../support/terminal-text.ts'
 import { estimateTokens } from '../text/terms.ts'
 import type { Budget } from './budget.ts'
 import type { ReplyCache } from './cache.ts'
 import type { Chat } from './chat.ts'
 import { costUsd, priceOf } from './prices.ts'
-import { REASONING_TOKENS, type Reply, type TokenUsage, withoutThinking } from './reply.ts'
+import { REASONING_TOKENS, type Reply, readReply, type TokenUsage } from './reply.ts'
 
 const DEFAULT_MAX_TOKENS = 1024
 /** For estimates, before a reply is known. */
@@ -62,7 +61,7 @@ export function createModel(endpoint: Endpoint, context: ModelContext): Model {
   const price = priceOf(endpoint.model, settings.prices)
   const priced = (usage: TokenUsage | null): number | null =>
     usage && price ? costUsd(usage, price) : null
-  const inFlight = new Map<string, Promise<Exchange>>()
+  const inFlight = new Map<string, Promise<{ reply: Reply }>>()
   let chat: Promise<Chat> | undefined
   let everReached = false
   let likelyOutputTokens = TYPICAL_OUTPUT_TOKENS
@@ -117,55 +116,57 @@ export function createModel(endpoint: Endpoint, context: ModelContext): Model {
     }
   }
 
-  async function pay(
+  async function pay<Value>(
     key: string,
-    request: ModelRequest<unknown>,
+    request: ModelRequest<Value>,
     fields: Reply['sent'],
-  ): Promise<Exchange> {
+  ): Promise<{ reply: Reply; value: Value }> {
     // An unreadable reply is paid for, so it gets one more try rather than all the retries.
     for (let triesLeft = Math.min(1, settings.retries); ; triesLeft--) {
       const [reply, durationMs] = await call(request.messages, fields)
-      const flaw = flawOf(reply, request, endpoint)
+      const reading = readReply(reply, request, endpoint.role)
       const exchange = {
         key,
         reply,
-        valid: !flaw,
+        valid: reading.valid,
         cached: false,
         costUsd: priced(reply.usage),
         durationMs,
       }
-      if (!flaw) cache.set(key, reply)
+      if (reading.valid) cache.set(key, reply)
       request.observe?.(exchange, false)
-      if (!flaw) return exchange
-      if (triesLeft === 0) throw new CallError('permanent', `${name} ${flaw}`)
+      if (reading.valid) return { reply, value: reading.value }
+      if (triesLeft === 0) throw new CallError('permanent', `${name} ${reading.flaw}`)
     }
   }
 
-  async function exchange(request: ModelRequest<unknown>): Promise<Reply> {
+  async function ask<Value>(request: ModelRequest<Value>): Promise<Value> {
     const fields = fieldsOf(request, endpoint)
     const key = keyOf(request, fields, endpoint)
     const recalled = request.recall?.(key)
-    if (recalled?.valid && !flawOf(recalled.reply, request, endpoint)) {
+    const earlier = recalled && readReply(recalled.reply, request, endpoint.role)
+    if (recalled?.valid && earlier?.valid) {
       request.observe?.(recalled, true)
-      return recalled.reply
+      return earlier.value
     }
     // Two cases with one prompt share a call, as they would share its cache entry next time.
     const twin = inFlight.get(key)
     const reply = twin ? (await twin).reply : cache.get(key)
-    if (reply && !flawOf(reply, request, endpoint)) {
+    const reading = reply && readReply(reply, request, endpoint.role)
+    if (reply && reading?.valid) {
       log.debug(`${endpoint.role} call: cached`)
       request.observe?.(
         { key, reply, valid: true, cached: true, costUsd: priced(reply.usage), durationMs: 0 },
         false,
       )
-      return reply
+      return reading.value
     }
     const paying = pay(key, request, fields).finally(() => inFlight.delete(key))
     inFlight.set(key, paying)
-    return (await paying).reply
+    return (await paying).value
   }
 
-  return { ask: async (request) => request.read(withoutThinking((await exchange(request)).text)) }
+  return { ask }
 }
 
 export function charactersOf(messages: Message[]): number {
@@ -197,24 +198,4 @@ function keyOf(
   const outline = messages.map(({ role, content }) => [role, content.length])
   const head = JSON.stringify([endpoint.baseUrl, endpoint.model, fields, vote, outline])
   return sha256(head + messages.map(({ content }) => content).join(''))
-}
-
-/** Why a reply cannot be used, if it cannot. A cut answer is still scored; a cut verdict is not. */
-function flawOf(
-  reply: Reply,
-  request: ModelRequest<unknown>,
-  { role }: Endpoint,
-): string | undefined {
-  const text = withoutThinking(reply.text)
-  if (reply.finishReason === 'content_filter') return 'refused the request, or a filter blocked it.'
-  if (reply.finishReason === 'length' && (text === '' || (role === 'judge' && request.json))) {
-    return `ran out of tokens. Raise the limit: MEMTRIAL_${role.toUpperCase()}_PARAMS='{"max_tokens":8000}'.`
-  }
-  if (text === '') return 'gave an empty reply.'
-  try {
-    request.read(text)
-    return undefined
-  } catch (error) {
-    return `gave an unreadable reply (${messageOf(error)}): ${shorten(text, 200)}`
-  }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { kindOfStatus } from '../calls/failure.ts'
-import { CallError } from '../support/errors.ts'
+import type { JudgeRequest } from '../benchmark/types.ts'
+import type { Role } from '../config/endpoints.ts'
+import { messageOf } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
 
 /** The least output limit that a reasoning model gets. */
@@ -25,65 +26,28 @@ export const replySchema = z.object({
 })
 export type Reply = z.infer<typeof replySchema>
 
-const contentParts = z
-  .array(z.object({ type: z.string(), text: z.string().optional() }))
-  .transform((parts) => parts.map((part) => (part.type === 'text' ? part.text : '')).join(''))
+type Reading<Value> = { valid: true; value: Value } | { valid: false; flaw: string }
 
-const choiceSchema = z.object({
-  // A gateway or server that fails midway still sends the text so far.
-  finish_reason: z
-    .string()
-    .regex(/^(?!(?:error|abort)$)/)
-    .nullish(),
-  error: z.null().optional(),
-  message: z.object({
-    content: z.union([z.string(), contentParts]).nullish(),
-    refusal: z.string().nullish(),
-  }),
-})
-
-const completionSchema = z.object({
-  model: z.string().nullish(),
-  system_fingerprint: z.string().nullish(),
-  choices: z.tuple([choiceSchema], choiceSchema),
-  usage: z
-    .object({
-      prompt_tokens: z.number(),
-      completion_tokens: z.number(),
-      prompt_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
-    })
-    .nullish()
-    .catch(null),
-})
-
-const compiledCompletionSchema = z.compile(completionSchema)
-
-// Some gateways report a failure inside a 200.
-const innerErrorSchema = z.object({ error: z.object({ code: z.number() }) })
-
-export function readCompletion(body: unknown, sent: Reply['sent']): Reply {
-  const parsed = compiledCompletionSchema.safeParse(body)
-  if (!parsed.success) {
-    const status = innerErrorSchema.safeParse(body).data?.error.code
-    const quoted = shorten(JSON.stringify(body) ?? '', 300)
-    const kind = status ? kindOfStatus(status) : 'transient'
-    throw new CallError(kind, `the reply is not a finished chat completion: ${quoted}`, { status })
+/** What a reply says, or why it cannot be used. A cut answer is still scored; a cut verdict is not. */
+export function readReply<Value>(
+  reply: Reply,
+  request: JudgeRequest<Value>,
+  role: Role,
+): Reading<Value> {
+  const flawed = (flaw: string): Reading<Value> => ({ valid: false, flaw })
+  const text = withoutThinking(reply.text)
+  if (reply.finishReason === 'content_filter')
+    return flawed('refused the request, or a filter blocked it.')
+  if (reply.finishReason === 'length' && (text === '' || (role === 'judge' && request.json))) {
+    return flawed(
+      `ran out of tokens. Raise the limit: MEMTRIAL_${role.toUpperCase()}_PARAMS='{"max_tokens":8000}'.`,
+    )
   }
-  const { model, system_fingerprint, choices, usage } = parsed.data
-  const [{ message, finish_reason }] = choices
-  return {
-    text: message.content ?? '',
-    finishReason: message.refusal ? 'content_filter' : (finish_reason ?? null),
-    model: model ?? null,
-    systemFingerprint: system_fingerprint ?? null,
-    usage: usage
-      ? {
-          inputTokens: usage.prompt_tokens,
-          outputTokens: usage.completion_tokens,
-          cachedInputTokens: usage.prompt_tokens_details?.cached_tokens ?? undefined,
-        }
-      : null,
-    sent,
+  if (text === '') return flawed('gave an empty reply.')
+  try {
+    return { valid: true, value: request.read(text) }
+  } catch (error) {
+    return flawed(`gave an unreadable reply (${messageOf(error)}): ${shorten(text, 200)}`)
   }
 }
 

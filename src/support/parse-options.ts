@@ -13,7 +13,8 @@ export function parseOptions<Schema extends z.ZodType>(
   given: unknown,
   where: string,
 ): z.output<Schema> {
-  const result = schema.safeParse(given, { reportInput: true })
+  // Options are read too seldom to repay the code that zod would generate for them.
+  const result = schema.safeParse(given, { reportInput: true, jitless: true })
   if (result.success) return result.data
   const problems = result.error.issues.map((issue) => describeIssue(issue, keysOf(schema)))
   throw new UserError(`In ${where}: ${problems.join(' ')}`)
