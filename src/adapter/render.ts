@@ -1,3 +1,4 @@
+import { memoize } from '../support/memoize.ts'
 import type { Session, Turn } from './types.ts'
 
 // Intl would take longer to load and to format than a whole search takes.
@@ -5,10 +6,10 @@ const MONTHS =
   'January February March April May June July August September October November December'.split(' ')
 
 /** `8 May 2023`: the form in which people ask about dates. */
-export function dateInWords(time: string): string {
+export const dateInWords = memoize((time) => {
   const date = new Date(time)
   return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}`
-}
+})
 
 /** `Ana: text`, for backends with no field for the speaker. */
 export function withSpeaker(turn: Turn): string {

@@ -15,36 +15,44 @@ const CONTRACTIONS = ['can|not', 'gim|me', 'gon|na', 'got|ta', 'lem|me', "d|'ye"
 
 const JOINED = CONTRACTIONS.map(joined).join('|')
 
-type Rule = [pattern: RegExp, replacement: string, needs?: 'quote']
+interface Rule {
+  pattern: RegExp
+  replacement: string
+  needsQuote: boolean
+}
+
+function rule(pattern: RegExp, replacement: string, needs?: 'quote'): Rule {
+  return { pattern, replacement, needsQuote: needs === 'quote' }
+}
 
 /** Applied to each sentence in this order. */
 const RULES: Rule[] = [
-  [/[«“‘„]|`+/g, ' $& ', 'quote'],
-  [/^"/, '``', 'quote'],
-  [/``/g, ' `` ', 'quote'],
-  [/([ ([{<])(?:"|'')/g, '$1 `` ', 'quote'],
-  [new RegExp(`'(?![mtsdn])(${WORD})(?!${WORD})`, 'gu'), "' $1", 'quote'],
-  [/([^.])\.([\])}>"'»”’ ]*)$/, '$1 . $2 '],
-  [/([:,])(\P{Nd})/gu, ' $1 $2'],
-  [/[:,]$/, ' $& '],
-  [/\.{2,}|[;@#$%&?!]/g, ' $& '],
-  [/([^'])' /g, "$1 ' ", 'quote'],
-  [/[*()[\]{}<>»”’]|--/g, ' $& '],
-  [/''|"/g, " '' ", 'quote'],
-  [/$/, ' '],
-  [/([^' ])('[smd]|') /g, '$1 $2 ', 'quote'],
-  [/([^' ])('ll|'re|'ve|n't) /g, '$1 $2 ', 'quote'],
+  rule(/[«“‘„]|`+/g, ' $& ', 'quote'),
+  rule(/^"/, '``', 'quote'),
+  rule(/``/g, ' `` ', 'quote'),
+  rule(/([ ([{<])(?:"|'')/g, '$1 `` ', 'quote'),
+  rule(new RegExp(`'(?![mtsdn])(${WORD})(?!${WORD})`, 'gu'), "' $1", 'quote'),
+  rule(/([^.])\.([\])}>"'»”’ ]*)$/, '$1 . $2 '),
+  rule(/([:,])(\P{Nd})/gu, ' $1 $2'),
+  rule(/[:,]$/, ' $& '),
+  rule(/\.{2,}|[;@#$%&?!]/g, ' $& '),
+  rule(/([^'])' /g, "$1 ' ", 'quote'),
+  rule(/[*()[\]{}<>»”’]|--/g, ' $& '),
+  rule(/''|"/g, " '' ", 'quote'),
+  rule(/$/, ' '),
+  rule(/([^' ])('[smd]|') /g, '$1 $2 ', 'quote'),
+  rule(/([^' ])('ll|'re|'ve|n't) /g, '$1 $2 ', 'quote'),
 ]
 
 // Most sentences have no quotation mark or apostrophe, and can skip the rules that need one.
 const QUOTE = /["'`«“‘„]/
-const UNQUOTED_RULES = RULES.filter(([, , needs]) => !needs)
+const UNQUOTED_RULES = RULES.filter(({ needsQuote }) => !needsQuote)
 
 /** These follow. They are slow, so they apply only where a quick look finds a contraction. */
 const CONTRACTION_RULES: Rule[] = [
-  [new RegExp(`(?<!${WORD})(?:${JOINED})(?!${WORD})`, 'gu'), ' $& '],
-  [new RegExp(`(?<!${WORD})wan(?=na\\s)`, 'gu'), ' $& '],
-  [new RegExp(` 't(?=(?:is|was)(?!${WORD}))`, 'gu'), '$& '],
+  rule(new RegExp(`(?<!${WORD})(?:${JOINED})(?!${WORD})`, 'gu'), ' $& '),
+  rule(new RegExp(`(?<!${WORD})wan(?=na\\s)`, 'gu'), ' $& '),
+  rule(new RegExp(` 't(?=(?:is|was)(?!${WORD}))`, 'gu'), '$& '),
 ]
 const MAY_CONTRACT = new RegExp(`${JOINED}|wanna|'tis|'twas`)
 
@@ -67,7 +75,7 @@ export function bleuTokens(text: string): string[] {
 
 function apply(rules: Rule[], sentence: string): string {
   return rules.reduce(
-    (text, [pattern, replacement]) => text.replace(pattern, replacement),
+    (text, { pattern, replacement }) => text.replace(pattern, replacement),
     sentence,
   )
 }

@@ -11,8 +11,8 @@ export function renderContext(memories: readonly Memory[]): string {
 }
 
 function datesOf({ time, validUntil }: Memory): string {
-  const dates = [time && spoken(time), validUntil && `valid until ${spoken(validUntil)}`]
-  return time || validUntil ? `[${dates.filter(Boolean).join(', ')}] ` : ''
+  if (!validUntil) return time ? `[${spoken(time)}] ` : ''
+  return `[${time ? `${spoken(time)}, ` : ''}valid until ${spoken(validUntil)}] `
 }
 
 /** With the time of day, since two sessions may share a date. Other spellings stay as they are. */

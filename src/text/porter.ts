@@ -3,7 +3,11 @@
 
 import { memoize } from '../support/memoize.ts'
 
-type Rule = [suffix: string, replacement: string, applies?: (stem: string) => boolean]
+interface Rule {
+  suffix: string
+  replacement: string
+  applies?(stem: string): boolean
+}
 
 const FIXED = new Map<string, string>([
   ...Object.entries({ skies: 'sky', dying: 'die', lying: 'lie', tying: 'tie' }),
@@ -38,17 +42,17 @@ const measureAbove1 = (stem: string): boolean => measure(stem) > 1
 
 /** Only the first matching suffix counts, even if its condition fails. */
 function applyFirst(word: string, rules: Rule[]): string {
-  const rule = rules.find(([suffix]) => word.endsWith(suffix))
+  const rule = rules.find(({ suffix }) => word.endsWith(suffix))
   if (!rule) return word
-  const [suffix, replacement, applies] = rule
+  const { suffix, replacement, applies } = rule
   const stem = word.slice(0, -suffix.length)
   return !applies || applies(stem) ? stem + replacement : word
 }
 
-function rulesOf(table: string, applies?: Rule[2]): Rule[] {
+function rulesOf(table: string, applies?: Rule['applies']): Rule[] {
   return table.split(/\s+/).map((entry) => {
     const [suffix = '', replacement = ''] = entry.split('>')
-    return [suffix, replacement, applies]
+    return { suffix, replacement, applies }
   })
 }
 
@@ -60,14 +64,21 @@ const DOUBLE_SUFFIXES: Rule[] = [
      aliti>al iviti>ive biliti>ble fulli>ful`,
     measureAbove0,
   ),
-  ['logi', 'log', (stem) => measureAbove0(`${stem}l`)],
+  ...rulesOf('logi>log', (stem) => measureAbove0(`${stem}l`)),
 ]
 const DERIVED_SUFFIXES = rulesOf('icate>ic ative alize>al iciti>ic ical>ic ful ness', measureAbove0)
 const LAST_SUFFIXES: Rule[] = [
   ...rulesOf('al ance ence er ic able ible ant ement ment ent', measureAbove1),
-  ['ion', '', (stem) => measureAbove1(stem) && /[st]$/.test(stem)],
+  ...rulesOf('ion', (stem) => measureAbove1(stem) && /[st]$/.test(stem)),
   ...rulesOf('ou ism ate iti ous ive ize', measureAbove1),
 ]
+const FINAL_EED = rulesOf('eed>ee', measureAbove0)
+const FINAL_Y = rulesOf('y>i', (stem) => /.c$/.test(shape(stem)))
+const FINAL_E = rulesOf(
+  'e',
+  (stem) => measure(stem) > 1 || (measure(stem) === 1 && !endsShort(stem)),
+)
+const FINAL_LL = rulesOf('ll>l', (stem) => measureAbove1(`${stem}l`))
 
 function dropPlural(word: string): string {
   return /^.ies$/u.test(word) ? word.slice(0, -1) : applyFirst(word, PLURALS)
@@ -75,7 +86,7 @@ function dropPlural(word: string): string {
 
 function dropTense(word: string): string {
   if (word.endsWith('ied')) return word.slice(0, /^.ied$/u.test(word) ? -1 : -2)
-  if (word.endsWith('eed')) return applyFirst(word, [['eed', 'ee', measureAbove0]])
+  if (word.endsWith('eed')) return applyFirst(word, FINAL_EED)
   const stem = word.replace(/(?:ed|ing)$/, '')
   if (stem === word || !shape(stem).includes('v')) return word
   if (/(?:at|bl|iz)$/.test(stem)) return `${stem}e`
@@ -83,26 +94,15 @@ function dropTense(word: string): string {
   return measure(stem) === 1 && endsShort(stem) ? `${stem}e` : stem
 }
 
-function turnFinalY(word: string): string {
-  return applyFirst(word, [['y', 'i', (stem) => /.c$/.test(shape(stem))]])
-}
-
 function dropDoubleSuffix(word: string): string {
   const again = word.endsWith('alli') && measureAbove0(word.slice(0, -4))
   return applyFirst(again ? word.slice(0, -2) : word, DOUBLE_SUFFIXES)
 }
 
-function tidyEnding(word: string): string {
-  const dropsE = (stem: string): boolean =>
-    measure(stem) > 1 || (measure(stem) === 1 && !endsShort(stem))
-  const withoutE = applyFirst(word, [['e', '', dropsE]])
-  return applyFirst(withoutE, [['ll', 'l', (stem) => measureAbove1(`${stem}l`)]])
-}
-
 function computeStem(word: string): string {
   if (/^.{0,2}$/su.test(word)) return word
-  const base = dropDoubleSuffix(turnFinalY(dropTense(dropPlural(word))))
-  return tidyEnding(applyFirst(applyFirst(base, DERIVED_SUFFIXES), LAST_SUFFIXES))
+  const base = dropDoubleSuffix(applyFirst(dropTense(dropPlural(word)), FINAL_Y))
+  return [DERIVED_SUFFIXES, LAST_SUFFIXES, FINAL_E, FINAL_LL].reduce(applyFirst, base)
 }
 
 /** Stems one lower-case word. */

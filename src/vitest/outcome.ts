@@ -5,7 +5,6 @@ import { renderContext } from '../results/context.ts'
 import type { CaseRecord } from '../results/schema.ts'
 import { oneLine, shorten } from '../support/terminal-text.ts'
 import { CASE_ERROR, WRONG_ANSWER } from './channel.ts'
-import { withoutStacks } from './stacks.ts'
 
 // Every character here crosses to the main process and into the UI; the rest is in the run folder.
 const SHOWN_MEMORIES = 3
@@ -72,6 +71,7 @@ function explain(record: CaseRecord, nuggetLines: string[]): string {
   return lines.filter(Boolean).join('\n')
 }
 
+/** A real `Error` takes far longer to make, and for Vitest to copy. */
 function errorOf(name: string, message: string): Error {
-  return withoutStacks(() => Object.assign(new Error(message), { name, stack: '' }))
+  return { name, message, stack: '' }
 }
