@@ -4,6 +4,7 @@ import { charactersOf, type Exchange } from '../model/model.ts'
 import { withoutContext } from '../results/calls.ts'
 import type { CaseRecord, ModelUsage } from '../results/schema.ts'
 import { addUsage } from '../results/usage.ts'
+import { extend } from '../support/extend.ts'
 import type { RunContext } from './context.ts'
 import { callKey } from './journal.ts'
 
@@ -36,22 +37,19 @@ export function createAsk(
   return (role, request, vote) => {
     const model = models[role]
     if (!model) throw new Error(`This run has no ${role} model.`)
-    return model.ask({
-      vote,
-      ...request,
-      recall: (key) => journal.calls.get(callKey(record.id, key)),
-      observe(exchange, recalled) {
-        if (!recalled) {
-          journal.calls.put({
-            case: record.id,
-            role,
-            messages: withoutContext(request.messages, context),
-            ...exchange,
-          })
-        }
-        book(role, request, exchange)
-      },
-    })
+    const recall = (key: string): Exchange | undefined => journal.calls.get(callKey(record.id, key))
+    function observe(exchange: Exchange, recalled: boolean): void {
+      if (!recalled) {
+        journal.calls.put({
+          case: record.id,
+          role,
+          messages: withoutContext(request.messages, context),
+          ...exchange,
+        })
+      }
+      book(role, request, exchange)
+    }
+    return model.ask(extend(request, { vote, recall, observe }))
   }
 }
 
