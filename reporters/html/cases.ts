@@ -1,7 +1,6 @@
 import { describeCause } from '../../src/diagnosis/cause.ts'
 import type { CaseRecord } from '../../src/results/schema.ts'
 import type { Summary } from '../../src/results/summary.ts'
-import { extend } from '../../src/support/extend.ts'
 import { inertJson } from '../text/json.ts'
 import { formatDuration, formatValue } from '../text/numbers.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
@@ -30,7 +29,7 @@ export function createCaseWriter(
   return (record) => {
     const json =
       omissions.questions === 0 &&
-      inertJson(extend(pageCase(record, omissions), { flip: flips.get(record.id) }))
+      inertJson(Object.assign(pageCase(record, omissions), { flip: flips.get(record.id) }))
     if (json && allowance.spend(Buffer.byteLength(json))) {
       return `${json.slice(0, -1)},"hits":${writeHits(record.memories ?? [])}}`
     }

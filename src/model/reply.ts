@@ -52,7 +52,7 @@ export function readReply<Value>(
 }
 
 /** The opening tag may have come from the chat template. An unclosed block holds no answer. */
-export function withoutThinking(text: string): string {
+function withoutThinking(text: string): string {
   const end = text.indexOf('</think>')
   if (end >= 0) return text.slice(end + '</think>'.length).trim()
   return text.trimStart().startsWith('<think>') ? '' : text.trim()

@@ -59,6 +59,7 @@ export function createCompactor(folder: string): Compactor {
   }
 
   function* inOrder(): Generator<Written> {
+    // A missing file opens as an empty one, and so gets the error below.
     const file = openSync(path, 'a+')
     try {
       for (const id of manifest.cases) {

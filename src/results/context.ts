@@ -12,7 +12,8 @@ export function renderContext(memories: readonly Memory[]): string {
 
 function datesOf({ time, validUntil }: Memory): string {
   if (!validUntil) return time ? `[${spoken(time)}] ` : ''
-  return `[${time ? `${spoken(time)}, ` : ''}valid until ${spoken(validUntil)}] `
+  const end = `valid until ${spoken(validUntil)}`
+  return time ? `[${spoken(time)}, ${end}] ` : `[${end}] `
 }
 
 /** With the time of day, since two sessions may share a date. Other spellings stay as they are. */

@@ -43,11 +43,11 @@ export async function finishCase(
     stage = 'judge'
     const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
     const verdict = await grade(setup, attempt, ask)
-    const graded: CaseRecord = extend(extend(record, verdict), {
+    const graded: CaseRecord = Object.assign(extend(record, verdict), {
       status: 'scored',
       error: undefined,
       scores: Object.assign(scores, verdict.scores),
-    })
+    } as const)
     graded.cause = causeOf(graded)
     return save(context, graded)
   } catch (error) {
