@@ -53,24 +53,37 @@ export interface Stability {
   ready(call: Call): Promise<boolean>
 }
 
+export interface QuietTimes {
+  /** How long the reading must stand still, once it has moved since the last write. */
+  stableMs: number
+  /** How long to wait for it to move at all: a write may yield nothing. Default: 4 × `stableMs`. */
+  settleMs?: number
+  /** The same for a count of 0. Default: `settleMs`. */
+  emptyMs?: number
+}
+
 /**
- * For backends with no completion signal: ready once a count has stood still for `stableMs`.
- * A count of 0 must stand for `emptyMs`, since extraction may not have begun. This is a heuristic;
- * declare it with `readiness: 'stable'`.
+ * For backends with no completion signal. `read` gives a count, or any text that changes as the
+ * backend works. Ready once it has moved since the last write and then stood still, or has not
+ * moved for the whole settling time. This is a heuristic; declare it with `readiness: 'stable'`.
  */
 export function untilStable(
-  count: (call: Call) => Promise<number>,
-  { stableMs, emptyMs = stableMs * 4 }: { stableMs: number; emptyMs?: number },
+  read: (call: Call) => Promise<number | string>,
+  { stableMs, settleMs = stableMs * 4, emptyMs = settleMs }: QuietTimes,
 ): Stability {
-  let last: { count: number; sinceMs: number } | undefined
+  let last: { reading: number | string; sinceMs: number; quietMs: number } | undefined
   return {
     reset() {
       last = undefined
     },
     async ready(call) {
-      const current = await count(call)
-      if (last?.count !== current) last = { count: current, sinceMs: performance.now() }
-      return performance.now() - last.sinceMs >= (current === 0 ? emptyMs : stableMs)
+      const reading = await read(call)
+      if (last?.reading !== reading) {
+        // The first reading after a write may show only what earlier writes left.
+        const quietMs = last ? stableMs : settleMs
+        last = { reading, sinceMs: performance.now(), quietMs: reading === 0 ? emptyMs : quietMs }
+      }
+      return performance.now() - last.sinceMs >= last.quietMs
     },
   }
 }
