@@ -2,6 +2,14 @@ import { splitText } from '../../src/adapter/batch.ts'
 import { withSpeaker } from '../../src/adapter/render.ts'
 import type { Turn } from '../../src/adapter/types.ts'
 
+/**
+ * The role to send to a backend that learns only from the user. A named speaker is a person,
+ * whichever side of the dialogue they are on. A real assistant has no name, and keeps its role.
+ */
+export function roleOf({ role, speaker }: Turn): Turn['role'] {
+  return speaker && role === 'assistant' ? 'user' : role
+}
+
 /** Turns whose text starts with the speaker and, that name included, keeps to the limit. */
 export function spokenParts(turns: readonly Turn[], maxCharacters: number): Turn[] {
   return turns.flatMap((turn) => {

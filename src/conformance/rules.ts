@@ -3,7 +3,7 @@ import { isCallError } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { failsDuring, type Outage } from './outage.ts'
 import { eventually, type Probe, stating, type Timing, TOP_K } from './probe.ts'
-import { BROAD_QUESTION, DOG, type Fact, INSTRUMENT, JOB, SISTER } from './story.ts'
+import { BOAT, BROAD_QUESTION, DOG, type Fact, INSTRUMENT, JOB, SISTER } from './story.ts'
 
 const SMALL_TOP_K = 2
 const DAY_MS = 86_400_000
@@ -49,6 +49,16 @@ const readiness: Rule = async ({ late }) =>
     `"${late[0]?.marker}" became searchable only after the store had counted as ready. ` +
       'Make `ready` return false until indexing has ended.',
   )
+
+const speakers: Rule = async ({ main, timing }) => {
+  if (await eventually(async () => (await main.recall(BOAT)).length > 0, timing)) return
+  throw new Error(
+    `"${BOAT.question}" should find "${BOAT.marker}", but gave ` +
+      `${quote(await main.search(BOAT.question))}. The second speaker said it, in a turn whose ` +
+      'role is `assistant`. If the backend learns only from the user, send each turn that has ' +
+      'a `speaker` as `user`, with that name in its text.',
+  )
+}
 
 const isolation: Rule = async ({ main, other }) => {
   for (const [probe, fact] of [
@@ -177,6 +187,7 @@ const clearing: Rule = async ({ traits, main, other, clear, reopen, timing }) =>
 /** In the order in which they run: clearing comes last. */
 export const RULES: Record<string, Rule> = {
   'readiness is honest': readiness,
+  'both speakers are kept': speakers,
   'scopes do not leak': isolation,
   'dates survive': dates,
   'top-k holds': topK,

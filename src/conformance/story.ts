@@ -55,10 +55,18 @@ export const JOB = fact(
     'Today I started to work as a nurse at a hospital in the city of Lisbon.',
     'Well done! Is there still room for hobbies?',
     'I like to play chess with my neighbour every weekend.',
-    'A fine habit.',
+    'A fine habit. Today I bought a sailing boat, and her name is Marigold.',
     'And I like to paint watercolours every weekend.',
   ],
 )
+
+/** Told by the second speaker, whose role is `assistant`, in the session of `JOB`. */
+export const BOAT: Fact = {
+  question: 'What is the name of the sailing boat Felix bought?',
+  marker: 'Marigold',
+  session: JOB.session,
+  turnId: `${JOB.session.id}t3`,
+}
 
 export const INSTRUMENT = fact(
   {

@@ -57,7 +57,7 @@ describeConformance(() => adapterWith(), QUICK)
 
 test('a sound adapter passes every check and is left empty', async () => {
   const adapter = adapterWith()
-  expect(await namesWith('passed', adapter)).toHaveLength(11)
+  expect(await namesWith('passed', adapter)).toHaveLength(12)
   expect(adapter.scopes.size).toBe(0)
 })
 
@@ -81,6 +81,14 @@ describe('a broken adapter fails the check for its fault, and no other', () => {
       (store) => ({ ...lagging(store), ready: () => true }),
     ],
     ['indexes late and has no ready', 'readiness is honest', lagging],
+    [
+      'learns only from the user',
+      'both speakers are kept',
+      (store) => ({
+        add: (session) =>
+          store.add({ ...session, turns: session.turns.filter(({ role }) => role === 'user') }),
+      }),
+    ],
     [
       'searches every scope',
       'scopes do not leak',
