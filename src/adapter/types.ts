@@ -31,6 +31,8 @@ export interface Adapter {
   name: string
   version?: string
   traits?: Traits
+  /** Files and folders of code that it runs without importing them, such as in a child process. */
+  sources?: string[]
   open(scope: Scope, call: Call): Awaitable<Store>
   close?(call: Call): Awaitable<void>
 }
