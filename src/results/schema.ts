@@ -120,6 +120,14 @@ export const recordSchema = z.object({
   /** Holds a whole history that many cases share; relative to the run folder. */
   memoriesFile: z.string().optional(),
   memoryCount: z.number().optional(),
+  /** Hits from another scenario's store. Their text is withheld. */
+  leaks: z.number().optional(),
+  /** Hits beyond top-k, which were dropped. */
+  hitsCut: z.number().optional(),
+  /** Cited turns that the hits' text does not support, which were dropped. */
+  citationsCut: z.number().optional(),
+  /** The search returned all that the store has. */
+  wholeStore: z.boolean().optional(),
   /** `null` until graded. */
   correct: z.boolean().nullable(),
   scores: scoresSchema,
@@ -149,6 +157,8 @@ export const storeRecordSchema = z.object({
   scenario: z.string(),
   index: z.number(),
   speakers: z.array(z.string()),
+  /** What the ids of its sessions and turns start with. */
+  idPrefix: z.string().optional(),
   state: z.record(z.string(), z.unknown()),
   status: z.enum(['filling', 'ready', 'cleared']),
   /** What has been ingested and waited for. */
@@ -205,6 +215,8 @@ export const manifestSchema = z.object({
     wait: z.object({ timeoutMs: z.number(), pollMs: z.number() }),
   }),
   fingerprint: fingerprintSchema,
+  /** 1, the default: every cited turn counts. 2: only those that the memory's text supports. */
+  recallRule: z.literal([1, 2]).optional(),
   fallbacks: z.array(z.enum(FALLBACKS)),
   /** Sentences that every report shows. */
   notes: z.array(z.string()),
