@@ -2,12 +2,13 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Downloads } from '../../src/adapter/define.ts'
 import { optionOrEnv, requireEnv } from '../../src/adapter/require.ts'
+import { DEFAULT_MODEL, takesNoReasoning } from '../../src/config/endpoints.ts'
 
 const OPENAI_URL = 'https://api.openai.com/v1'
 // OpenAI's clients insist on a key, even for a server that takes none.
 const NO_KEY = 'none'
 
-export const DEFAULT_LLM = 'gpt-4o-mini'
+export const DEFAULT_LLM = DEFAULT_MODEL
 export const DEFAULT_EMBEDDER = 'text-embedding-3-small'
 
 export const MODEL_VARIABLES = {
@@ -51,6 +52,11 @@ export function extractionModels(
     llm: endpointOf(adapter, options.llm, DEFAULT_LLM),
     embedder: endpointOf(adapter, options.embedder, DEFAULT_EMBEDDER),
   }
+}
+
+/** The `reasoning_effort` that a backend must send to this model, if any. */
+export function reasoningEffortOf(model: string): 'none' | undefined {
+  return takesNoReasoning(model) ? 'none' : undefined
 }
 
 /** An embedder that runs in the process, unless an endpoint is named. */

@@ -3,7 +3,15 @@ import type { Settings } from './schema.ts'
 import { type Env, readVariable } from './variables.ts'
 
 const OPENAI_URL = 'https://api.openai.com/v1'
-const DEFAULT_MODEL = 'gpt-4o-mini-2024-07-18'
+export const DEFAULT_MODEL = 'gpt-6-luna'
+
+/**
+ * Whether a model is sent `reasoning_effort: "none"`, without which the default model refuses
+ * temperature 0. Many others refuse the field, and the rest keep the effort that their maker chose.
+ */
+export function takesNoReasoning(model: string): boolean {
+  return /(?:^|[/:])gpt-6-luna(?:-\d{4}-\d\d-\d\d)?$/.test(model)
+}
 
 export type Role = 'answer' | 'judge'
 
@@ -48,11 +56,19 @@ export function resolveEndpoints(settings: Settings, env: Env): Partial<Record<R
     role: Role,
     host: Host | undefined,
     model = DEFAULT_MODEL,
-  ): Endpoint | undefined => host && { role, ...host, model, params: settings[`${role}Params`] }
+  ): Endpoint | undefined =>
+    host && { role, ...host, model, params: paramsOf(model, settings[`${role}Params`]) }
   return {
     answer: endpoint('answer', answerHost, answerModel),
     judge: endpoint('judge', judgeHost, judgeModel),
   }
+}
+
+/** The effort is one of the params, so that a run's fingerprint records it. */
+function paramsOf(model: string, given: Endpoint['params']): Endpoint['params'] {
+  if (!takesNoReasoning(model)) return given
+  const { reasoning_effort = 'none', ...rest } = given
+  return reasoning_effort === null ? rest : { reasoning_effort, ...rest }
 }
 
 /** The first pair that is set. A URL and its key fall back together, so a key never goes astray. */

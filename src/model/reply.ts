@@ -3,6 +3,7 @@ import type { JudgeRequest } from '../benchmark/types.ts'
 import type { Role } from '../config/endpoints.ts'
 import { messageOf } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
+import { withoutReasoning } from './reasoning.ts'
 
 /** The least output limit that a reasoning model gets. */
 export const REASONING_TOKENS = 8192
@@ -35,7 +36,7 @@ export function readReply<Value>(
   role: Role,
 ): Reading<Value> {
   const flawed = (flaw: string): Reading<Value> => ({ valid: false, flaw })
-  const text = withoutThinking(reply.text)
+  const text = withoutReasoning(reply.text)
   if (reply.finishReason === 'content_filter')
     return flawed('refused the request, or a filter blocked it.')
   if (reply.finishReason === 'length' && (text === '' || (role === 'judge' && request.json))) {
@@ -49,11 +50,4 @@ export function readReply<Value>(
   } catch (error) {
     return flawed(`gave an unreadable reply (${messageOf(error)}): ${shorten(text, 200)}`)
   }
-}
-
-/** The opening tag may have come from the chat template. An unclosed block holds no answer. */
-function withoutThinking(text: string): string {
-  const end = text.indexOf('</think>')
-  if (end >= 0) return text.slice(end + '</think>'.length).trim()
-  return text.trimStart().startsWith('<think>') ? '' : text.trim()
 }

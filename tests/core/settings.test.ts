@@ -56,7 +56,7 @@ describe('endpoints', () => {
   const LOCAL = 'http://localhost:1/v1'
 
   test('a key alone gives a pinned model for both roles, and nothing gives none', () => {
-    const expected = { model: 'gpt-4o-mini-2024-07-18', apiKey: 'k' }
+    const expected = { model: 'gpt-6-luna', apiKey: 'k' }
     expect(endpointsOf({ OPENAI_API_KEY: 'k' })).toMatchObject({
       answer: expected,
       judge: expected,
@@ -77,7 +77,7 @@ describe('endpoints', () => {
     const { answer, judge } = endpointsOf({ OPENAI_API_KEY: 'k', EVAL_BASE_URL: LOCAL })
     expect([answer.apiKey, judge.apiKey, judge.baseUrl]).toEqual(['k', undefined, LOCAL])
     const changed = endpointsOf({ OPENAI_API_KEY: 'k', MEMTRIAL_ANSWER_MODEL: 'gpt-4.1' })
-    expect(changed.judge.model).toBe('gpt-4o-mini-2024-07-18')
+    expect(changed.judge.model).toBe('gpt-6-luna')
   })
 })
 
