@@ -2,6 +2,7 @@ import { splits } from '../../datasets/catalogue/longmemeval.ts'
 import type { Dataset, LoadContext, Question } from '../../src/benchmark/types.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
+import { countCharacters } from '../shared/history.ts'
 import { historyOf, type QuestionRecord, recordSchema } from './record.ts'
 
 const INDEX_VERSION = 1
@@ -53,8 +54,6 @@ function describe(record: QuestionRecord) {
     question,
     sessionCount: sessions.length,
     emptySessions: record.haystack_sessions.length - sessions.length,
-    characters: sessions
-      .flatMap(({ turns }) => turns)
-      .reduce((sum, { text }) => sum + text.length, 0),
+    characters: countCharacters(sessions),
   }
 }

@@ -7,6 +7,7 @@ import type {
 } from '../../src/benchmark/types.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { hashOf } from '../../src/support/hash.ts'
+import { weightedLength } from '../../src/text/tokens.ts'
 import { labelled } from './choice.ts'
 import { readHistory } from './history.ts'
 import { type Options, SIZES, type Size } from './options.ts'
@@ -118,7 +119,7 @@ function outline(
     id: persona.id,
     speakers: ['user', 'assistant'],
     steps: [{ sessionCount: sessions.length, questions }],
-    characters: turns.reduce((sum, { text }) => sum + text.length, 0),
+    characters: turns.reduce((sum, { text }) => sum + weightedLength(text), 0),
   }
 }
 

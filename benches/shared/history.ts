@@ -1,5 +1,9 @@
 import type { HistorySession } from '../../src/benchmark/types.ts'
+import { weightedLength } from '../../src/text/tokens.ts'
 
+/** A scenario's `characters`. */
 export function countCharacters(sessions: HistorySession[]): number {
-  return sessions.flatMap(({ turns }) => turns).reduce((sum, turn) => sum + turn.text.length, 0)
+  return sessions
+    .flatMap(({ turns }) => turns)
+    .reduce((sum, turn) => sum + weightedLength(turn.text), 0)
 }

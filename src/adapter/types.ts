@@ -73,6 +73,8 @@ export interface Session {
   id: string
   /** ISO 8601, in UTC. */
   time?: string
+  /** The same instant with the speaker's offset, where the data gives one. It tells their day. */
+  localTime?: string
   turns: Turn[]
 }
 
@@ -86,8 +88,10 @@ export interface Turn {
 export interface Query {
   text: string
   topK: number
-  /** When the question is asked, if the benchmark says. */
+  /** When the question is asked, if the benchmark says. In UTC. */
   time?: string
+  /** As a session's `localTime`. */
+  localTime?: string
   /** Only for the reference point whose trait is `reference: 'evidence'`. */
   evidenceTurnIds?: string[]
 }

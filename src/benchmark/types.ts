@@ -60,6 +60,8 @@ export interface LoadContext<Options = unknown> {
   split: string
   /** For `sample`, the bundled sample's folder. For `custom`, the user's file or folder. */
   path: string | undefined
+  /** The split that the user named beside their own file or folder, as they wrote it. */
+  splitBesidePath?: string
   options: Options
   files: FileSource
   /** The project's folder, whose `datasets` folder may hold files that the user already has. */
@@ -83,14 +85,16 @@ export interface Scenario<Data = unknown> {
   id: string
   speakers: string[]
   steps: Step<Data>[]
-  /** The history's length, for estimates. */
+  /** The history's length for estimates, weighted by script as `weightedLength` does. */
   characters: number
   /** The whole history in order, read only while the scenario is in flight. */
   sessions(): Awaitable<HistorySession[]>
 }
 
 /** Session and turn ids are unique within the scenario. Adapters get opaque ones instead. */
-export interface HistorySession extends Session {
+export interface HistorySession extends Omit<Session, 'localTime'> {
+  /** ISO 8601, with the speaker's own offset where the data gives one. */
+  time?: string
   /** Shown in the report's conversation browser, and never to an adapter. */
   annotations?: string[]
 }
@@ -110,7 +114,7 @@ export interface Question<Data = unknown> {
   tags?: string[]
   /** What the adapter searches for. */
   text: string
-  /** When it is asked. */
+  /** When it is asked, written like a session's time. */
   time?: string
   /** The reference answer, if there is gold text. F1 and BLEU are measured against it. */
   gold: string | null

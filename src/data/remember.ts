@@ -5,7 +5,7 @@ import { hashOf } from '../support/hash.ts'
 import { packageVersion } from '../support/package.ts'
 import { MEGABYTE, statFile } from './disk.ts'
 
-const FORMAT_VERSION = 1
+const FORMAT_VERSION = 2
 
 // Smaller files are read again faster than a cache entry is worth.
 const MIN_REMEMBERED_BYTES = MEGABYTE

@@ -2,6 +2,8 @@ import { dateInWords } from '../adapter/render.ts'
 import type { Memory } from '../adapter/types.ts'
 import { memoize } from '../support/memoize.ts'
 
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d)[\d:.]*(?:Z|[+-]\d\d:\d\d))?$/
+
 /** What the answer model sees: numbered and dated, and never a backend's raw score. */
 export function renderContext(memories: readonly Memory[]): string {
   if (memories.length === 0) return '(no memories)'
@@ -18,7 +20,7 @@ function datesOf({ time, validUntil }: Memory): string {
 
 /** With the time of day, since two sessions may share a date. Other spellings stay as they are. */
 const spoken = memoize((time: string): string => {
-  const [, day, clock = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d)[\d:.]*Z)?$/.exec(time) ?? []
+  const [, day, clock = '00:00'] = ISO_TIME.exec(time) ?? []
   if (!day || Number.isNaN(Date.parse(day))) return time
   return clock === '00:00' ? dateInWords(day) : `${dateInWords(day)} ${clock}`
 })
