@@ -46,7 +46,7 @@ export function createLimiter(maxInFlight: number): Limiter {
       await acquire(urgent)
       try {
         const result = await work()
-        limit = Math.min(maxInFlight, limit + 1 / limit)
+        limit = Math.min(maxInFlight, limit + 1 / (limit + 1))
         return result
       } finally {
         release()
@@ -54,7 +54,7 @@ export function createLimiter(maxInFlight: number): Limiter {
     },
     backOff() {
       if (staleCalls > 0) return
-      limit = Math.max(1, limit / 2)
+      limit = Math.max(1, Math.min(limit, inFlight || limit) / 2)
       staleCalls = inFlight
     },
   }

@@ -59,24 +59,38 @@ function waitMs({ retryAfterMs, kind }: CallError, attemptNumber: number): numbe
   return Math.min(firstMs * 2 ** (attemptNumber - 1), MAX_BACKOFF_MS) * (0.5 + Math.random())
 }
 
+export interface Deadline {
+  readonly signal: AbortSignal
+}
+
 /**
  * Fails the work at the deadline, also when it ignores its signal. A signal and a timer cost more
  * than a search in memory, so the one is made when read, and the other when there is a wait.
+ * `excusedMs` gives the time so far that does not count, such as that spent on a rate limit.
  */
 export function withDeadline<T>(
-  work: (deadline: Pick<AbortController, 'signal'>) => T | Promise<T>,
+  work: (deadline: Deadline) => T | Promise<T>,
   timeoutMs: number,
   cure: string,
+  excusedMs: () => number = () => 0,
 ): Promise<T> {
   const controller = new AbortController()
   return new Promise<T>((resolve, reject) => {
     const result = work(controller)
     if (!isThenable(result)) return resolve(result)
-    const timer = setTimeout(() => {
+    let grantedMs = 0
+    let timer = setTimeout(expire, timeoutMs)
+    function expire(): void {
+      const owedMs = excusedMs() - grantedMs
+      if (owedMs >= 1) {
+        grantedMs += owedMs
+        timer = setTimeout(expire, owedMs)
+        return
+      }
       const error = new CallError('transient', `no reply within ${timeoutMs} ms. ${cure}`)
       reject(error)
       controller.abort(error)
-    }, timeoutMs)
+    }
     Promise.resolve(result)
       .then(resolve, reject)
       .finally(() => clearTimeout(timer))

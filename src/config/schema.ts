@@ -76,6 +76,7 @@ export const settingsSchema = z.strictObject({
   concurrency: count.default(16),
   retries: z.int().nonnegative().default(5),
   timeoutMs: milliseconds.default(120_000),
+  rateLimitWaitMs: milliseconds.default(300_000),
   budget: z.number().nonnegative().default(10),
   prices: z.record(z.string(), price, 'expected a JSON object').default({}),
 
