@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { batches } from '../src/adapter/batch.ts'
 import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp, type Http } from '../src/adapter/http.ts'
-import { dateInWords } from '../src/adapter/render.ts'
+import { dayOf } from '../src/adapter/render.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import type { Call, Memory, Scope, Session, Store, Turn } from '../src/adapter/types.ts'
 import { CallError, isCallError } from '../src/support/errors.ts'
 import { allPages } from './shared/pages.ts'
 import { sessionLog } from './shared/session-log.ts'
+import { roleOf } from './shared/turns.ts'
 
 const MEMORIES = '/v1alpha2/mem9s/memories'
 const MAX_LIMIT = 200
@@ -106,7 +107,8 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof mem9Option
     async add(session, call) {
       sessions.note(session)
       const all = session.turns.map((turn, seq) => ({
-        role: turn.role,
+        // The server extracts facts from the user's messages alone.
+        role: roleOf(turn),
         content: labelled(turn, session),
         seq,
       }))
@@ -132,7 +134,8 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof mem9Option
 }
 
 /** The form that the server's date parser reads. It does not know ISO dates. */
-function labelled(turn: Turn, { time }: Session): string {
-  const date = time ? `[date:${dateInWords(time)}] ` : ''
+function labelled(turn: Turn, session: Session): string {
+  const day = dayOf(session)
+  const date = day ? `[date:${day}] ` : ''
   return `${date}[speaker:${turn.speaker ?? turn.role}] ${turn.text}`
 }

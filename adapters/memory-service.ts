@@ -27,7 +27,15 @@ export default defineAdapter({
         'not a live server, processor or Keycloak.',
     },
   },
-  traits: { maxTopK: 1000, dates: 'text', readiness: 'stable', persistent: true, paidIngest: true },
+  traits: {
+    maxTopK: 1000,
+    dates: 'text',
+    readiness: 'stable',
+    // On SQLite, concurrent searches can use up the server's eight connections, and it hangs.
+    concurrency: 4,
+    persistent: true,
+    paidIngest: true,
+  },
   options: memoryServiceOptions,
   create(options) {
     const users = createUsers(options)

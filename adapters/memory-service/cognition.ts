@@ -1,26 +1,35 @@
 import { z } from 'zod'
 import { createHttp } from '../../src/adapter/http.ts'
 import type { Call, Memory, Query, Scope } from '../../src/adapter/types.ts'
-import { type Stability, untilStable } from '../../src/adapter/wait.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { deleteAt } from '../shared/delete.ts'
 import { allPages } from '../shared/pages.ts'
+import { originsIn } from './conversation.ts'
+import { type Extracted, watchExtraction } from './extraction.ts'
 import type { Options } from './options.ts'
 import type { User } from './users.ts'
 
 const PAGE_SIZE = 200
+const PROFILE = 'profile_context'
 
-// `provenance.entry_ids` names a whole batch of turns, so it would overstate evidence recall.
+const value = z.object({
+  content: z.string().optional(),
+  statement: z.string().optional(),
+  provenance: z.object({ entry_ids: z.array(z.string()).nullish() }).nullish(),
+})
 const item = z
   .object({
     id: z.string(),
+    namespace: z.array(z.string()),
     score: z.number().nullish(),
-    value: z.object({ content: z.string().optional(), statement: z.string().optional() }).nullish(),
+    value: value.nullish(),
   })
-  .transform(({ id, score, value }) => ({
+  .transform(({ id, namespace, score, value }) => ({
     id,
     text: value?.content || value?.statement || '',
     score: score ?? undefined,
+    entryIds: value?.provenance?.entry_ids ?? [],
+    isProfile: namespace.at(-1) === PROFILE,
   }))
 const page = z.object({ items: z.array(item).nullish(), afterCursor: z.string().nullish() })
 const consolidated = z.object({ status: z.string(), message: z.string().optional() })
@@ -29,8 +38,8 @@ const indexStatus = z.object({ pending: z.number() })
 
 /** The memories that the cognition processor extracts for one user. */
 export interface Cognition {
-  /** Call after each write. */
-  restart(): void
+  /** Call after each write, with the ids of its entries. */
+  restart(entryIds: string[]): void
   ready(call: Call): Promise<boolean>
   search(query: Query, call: Call): Promise<Memory[]>
   list(call: Call): Promise<Memory[]>
@@ -46,16 +55,46 @@ export function createCognition(user: User, { state }: Scope, options: Options):
       const reply = await user.admin({ method: 'GET', path, query, reply: page }, call)
       return { items: reply.items ?? [], next: reply.afterCursor }
     })
-  const extraction = watchExtraction(async (call) => (await list(call)).length, options)
+  const extraction = watchExtraction(
+    async (call) => (await list(call)).filter(({ isProfile }) => !isProfile),
+    state,
+    options,
+  )
+
+  /** The processor writes the profile without an index, so no search finds it. */
+  async function readProfile(call: Call): Promise<Extracted[]> {
+    const query = { ns: [...namespace, PROFILE], key: 'latest' }
+    const reply = item.transform((profile) => [profile])
+    return user.http(
+      { method: 'GET', path: '/v1/memories', query, reply, onStatus: { 404: [] } },
+      call,
+    )
+  }
+
+  /** A memory may cite a whole batch of turns: enough to date it, too many to count as evidence. */
+  function toMemories(items: (Extracted & { score?: number })[]): Memory[] {
+    const origins = originsIn(state)
+    return items
+      .filter(({ text }) => text)
+      .map(({ id, text, score, entryIds }) => {
+        const [first, ...others] = entryIds.map((entryId) => origins[entryId])
+        const isOneSession = others.every((other) => other?.sessionId === first?.sessionId)
+        const origin = isOneSession ? first : undefined
+        return { id, text, score, sessionId: origin?.sessionId, time: origin?.time }
+      })
+  }
 
   return {
-    restart() {
-      extraction.reset()
+    restart(entryIds) {
+      extraction.restart(entryIds)
       state.set('awaiting', 'extraction')
     },
     async ready(call) {
       if (state.get('awaiting') === 'extraction') {
-        if (!(await extraction.ready(call))) return false
+        if (!(await extraction.isDone(call))) return false
+        state.set('awaiting', 'profile')
+      }
+      if (state.get('awaiting') === 'profile') {
         if (options.profile) await makeProfile(user, options, call)
         state.set('awaiting', 'index')
       }
@@ -66,56 +105,22 @@ export function createCognition(user: User, { state }: Scope, options: Options):
       return true
     },
     async search({ text, topK }, call) {
+      const profile = options.profile && topK > 1 ? await readProfile(call) : []
       const body = { namespace_prefix: namespace, query: text, limit: topK }
       const path = '/v1/memories/search'
       const { items } = await user.http(
         { method: 'POST', path, body, reply: page, idempotent: true },
         call,
       )
-      return (items ?? []).filter((memory) => memory.text)
+      const hits = (items ?? []).filter(({ isProfile }) => !isProfile)
+      return toMemories([...hits.slice(0, topK - profile.length), ...profile])
     },
-    list: async (call) => (await list(call)).filter((memory) => memory.text),
+    list: async (call) => toMemories(await list(call)),
     async clear(call) {
       for (const { id } of await list(call)) {
         await deleteAt(user.admin, `/admin/v1/memories/${id}`, call)
       }
       state.set('awaiting', null)
-    },
-  }
-}
-
-/** Nothing says that extraction has ended or failed, so an empty store is never taken as done. */
-function watchExtraction(
-  count: (call: Call) => Promise<number>,
-  { timeoutMs, pollMs, stableMs }: Options,
-): Stability {
-  let seen = 0
-  let clock: { startMs: number; nextPollMs: number } | undefined
-  const stability = untilStable(
-    async (call) => {
-      seen = await count(call)
-      return seen
-    },
-    { stableMs, emptyMs: Number.POSITIVE_INFINITY },
-  )
-  return {
-    reset() {
-      stability.reset()
-      clock = undefined
-    },
-    async ready(call) {
-      const nowMs = performance.now()
-      clock ??= { startMs: nowMs, nextPollMs: nowMs }
-      if (nowMs < clock.nextPollMs) return false
-      clock.nextPollMs = nowMs + pollMs
-      const { startMs } = clock
-      if (await stability.ready(call)) return true
-      if (nowMs - startMs < timeoutMs) return false
-      const problem =
-        seen === 0
-          ? 'extracted nothing. Check that it runs, or set the option cognition: false'
-          : `had not settled at ${seen} memories. Raise the option timeoutMs`
-      throw new CallError('permanent', `After ${timeoutMs} ms the cognition processor ${problem}.`)
     },
   }
 }

@@ -42,8 +42,11 @@ export const memoryServiceOptions = z.strictObject({
   timeoutMs: milliseconds.default(600_000),
   pollMs: milliseconds.default(10_000),
   stableMs: milliseconds.default(90_000),
+  settleMs: milliseconds.optional(),
+  emptySteps: z.boolean().default(false),
   profile: z.boolean().default(true),
   searchType: z.enum(['semantic', 'fulltext']).default('semantic'),
+  wordByWord: z.boolean().default(true),
 })
 
 export type Options = z.output<typeof memoryServiceOptions>

@@ -35,18 +35,21 @@ export function openStore(
     return (await user.http({ method: 'POST', path, body, reply: identified }, call)).id
   })
 
+  let turns: Conversation | undefined
+  const turnsOf = (id: string): Conversation => (turns ??= conversationOf(id, user, scope, options))
+
   /** Undefined until the first write: the user may not even exist. */
   function source(): Cognition | Conversation | undefined {
     const id = conversation.get()
-    return id === undefined ? undefined : (cognition ?? conversationOf(id, user, scope, options))
+    return id === undefined ? undefined : (cognition ?? turnsOf(id))
   }
 
   return {
     async add(session, call) {
       if (session.turns.length === 0) return
       const id = await conversation.ensure(call)
-      await conversationOf(id, user, scope, options).append(session, call)
-      cognition?.restart()
+      const entryIds = await turnsOf(id).append(session, call)
+      cognition?.restart(entryIds)
     },
     ready: (call) => source()?.ready(call) ?? true,
     search: (query, call) => source()?.search(query, call) ?? [],
@@ -59,6 +62,7 @@ export function openStore(
         await user.http({ method: 'PATCH', path: `${path}/${id}`, body, onStatus }, call)
         await cognition?.clear(call)
       })
+      turns = undefined
       await user.release(call)
     },
   }

@@ -59,13 +59,13 @@ function openStore(http: Http, { id, state }: Scope, options: MemosOptions): Sto
         await http({ method: 'POST', path: '/product/add', body }, call)
       }
     },
-    async search({ text, topK, time }, call) {
+    async search({ text, topK, time, localTime }, call) {
       const preferences = preferenceCount(topK, options)
       const body = {
         user_id: id,
         readable_cube_ids: [id],
         query: text,
-        reference_time: time,
+        reference_time: localTime ?? time,
         mode: options.mode,
         relativity: options.threshold,
         top_k: topK,

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Memory, Session } from '../../src/adapter/types.ts'
-import { batchesOfText, spokenParts } from '../shared/turns.ts'
+import { batchesOfText, roleOf, spokenParts } from '../shared/turns.ts'
 
 // The cloud takes 20,000 tokens a request, and in some scripts a character is a token.
 const MAX_REQUEST_CHARACTERS = 16_000
@@ -21,11 +21,15 @@ export interface Found {
   preferences: Memory[]
 }
 
-/** A session as the `messages` of one or more requests. */
+/** A session as the `messages` of one or more requests. Of what an assistant says, MemOS keeps little. */
 export function messageBatches(session: Session): object[][] {
   const parts = spokenParts(session.turns, MAX_REQUEST_CHARACTERS)
   return batchesOfText(parts, MAX_REQUEST_CHARACTERS).map((turns) =>
-    turns.map(({ role, text }) => ({ role, content: text, chat_time: session.time })),
+    turns.map((turn) => ({
+      role: roleOf(turn),
+      content: turn.text,
+      chat_time: session.localTime ?? session.time,
+    })),
   )
 }
 

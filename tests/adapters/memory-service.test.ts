@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import adapter from '../../adapters/memory-service.ts'
 import { createKeycloak } from './doubles/keycloak.ts'
@@ -61,7 +60,7 @@ describe('Keycloak', () => {
     await ingest(store)
     expect(logins()).toBe(2)
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 250_000 })
-    expect(await store.search(QUERY, call)).toHaveLength(1)
+    expect(await store.search(QUERY, call)).toHaveLength(2)
     expect(logins()).toBe(3)
     vi.setSystemTime(Date.now() + 3_600_000)
     await store.clear(call)
@@ -97,7 +96,7 @@ describe('user ids', () => {
     const second = await (await create()).open(newScope(), call)
     await expect(ingest(second)).rejects.toThrow('already holds data of the user')
     await second.clear(call)
-    expect(await store.search(QUERY, call)).toHaveLength(1)
+    expect(await store.search(QUERY, call)).toHaveLength(2)
 
     await store.clear(call)
     await ingest(await (await create()).open(newScope(), call))
@@ -119,12 +118,41 @@ describe('the wait for cognition', () => {
     await expect(ingest(store)).rejects.toThrow('extracted nothing')
   })
 
-  test('a count that has not settled in time is an error', async () => {
-    const { store, call } = await start(subjectWith({ timeoutMs: 500, stableMs: 60_000 }))
-    await write(store)
-    expect(await store.ready(call)).toBe(false)
-    await sleep(510)
-    await expect(store.ready(call)).rejects.toThrow('had not settled at 3 memories')
+  /** Polls every ten seconds, on a clock that only this moves. */
+  async function secondsUntilReady(store, call) {
+    vi.useFakeTimers({ toFake: ['performance'] })
+    let seconds = 0
+    for (; !(await store.ready(call)); seconds += 10) vi.advanceTimersByTime(10_000)
+    return seconds
+  }
+
+  /** A store whose first step was extracted, and whose second is lost by the processor. */
+  async function withLostStep(options = {}) {
+    const started = await start(subjectWith({ stableMs: 90_000, ...options }))
+    await write(started.store, [SESSIONS[0]])
+    expect(await secondsUntilReady(started.store, started.call)).toBe(100)
+    started.double.memory.failing = true
+    await write(started.store, [SESSIONS[1]])
+    started.double.memory.failing = false
+    return started
+  }
+
+  test('a later step that was never extracted is an error, in a new process too', async () => {
+    const { create, scope, store, call } = await withLostStep()
+    await expect(secondsUntilReady(store, call)).rejects.toThrow('extracted nothing')
+    const reopened = await (await create()).open(scope, call)
+    await expect(secondsUntilReady(reopened, call)).rejects.toThrow('extracted nothing')
+  })
+
+  test('emptySteps accepts such a step after the whole wait', async () => {
+    const { store, call } = await withLostStep({ emptySteps: true })
+    expect(await secondsUntilReady(store, call)).toBe(600)
+  })
+
+  test('memories that do not cite the last session must stand for the settling time', async () => {
+    const { double, scope, store, call } = await withLostStep()
+    double.memory.store(scope.id, [{ text: 'From an earlier turn', user: scope.id }])
+    expect(await secondsUntilReady(store, call)).toBe(360)
   })
 
   test('the server is asked no more often than pollMs', async () => {
@@ -134,17 +162,21 @@ describe('the wait for cognition', () => {
     expect(double.sentTo(COUNT)).toHaveLength(1)
   })
 
-  test('the profile is made once a step, and is searchable when the store is ready', async () => {
+  test('the profile is made once a step, and takes the last place in top-k', async () => {
     const { double, create, scope, store, call } = await start(subjectWith())
     await ingest(store)
-    expect(await store.search({ text: 'profile', topK: 5 }, call)).toHaveLength(1)
+    expect(await store.search({ text: 'Ana greyhound', topK: 2 }, call)).toMatchObject([
+      { text: expect.stringContaining('Biscuit') },
+      { text: 'The profile' },
+    ])
     expect(await (await (await create()).open(scope, call)).ready(call)).toBe(true)
     expect(double.sentTo(PROFILE)).toHaveLength(1)
   })
 
   test('the profile can be left out', async () => {
-    const { double, store } = await start(subjectWith({ profile: false }))
+    const { double, store, call } = await start(subjectWith({ profile: false }))
     await ingest(store)
+    expect(await store.search(QUERY, call)).toHaveLength(1)
     expect(double.sentTo(PROFILE)).toEqual([])
   })
 
@@ -155,6 +187,35 @@ describe('the wait for cognition', () => {
     double.memory.failing = true
     await expect(ingest(store, [])).rejects.toThrow('failed to index 4 memories')
   })
+})
+
+test('both people are sent as users, and an assistant as the AI', async () => {
+  const { double, store } = await start(subjectWith())
+  const turns = [...SESSIONS[0].turns, { id: 't9', role: 'assistant', text: 'Noted.' }]
+  await write(store, [{ ...SESSIONS[0], turns }])
+  const sent = double.requests.filter(({ path }) => path.endsWith('/entries'))
+  expect(sent.map(({ body }) => body.content[0].role)).toEqual(['USER', 'USER', 'AI'])
+})
+
+test('a memory is dated if the turns that it cites are of one session', async () => {
+  const { double, store, call } = await start(subjectWith({ profile: false }))
+  await ingest(store)
+  const [first, second, third] = double.memory.all()
+  first.entryIds = [first.id, second.id]
+  second.entryIds = [second.id, third.id]
+  const times = (await store.list(call)).map(({ time }) => time)
+  expect(times).toEqual([SESSIONS[0].time, undefined, SESSIONS[1].time])
+})
+
+test.each([
+  [true, ['t1', 't3']],
+  [false, []],
+])('a question that no turn has every word of, with wordByWord: %s', async (wordByWord, ids) => {
+  const options = { cognition: false, searchType: 'fulltext', wordByWord }
+  const { store, call } = await start(subjectWith(options))
+  await ingest(store)
+  const hits = await store.search({ text: 'When did Ana get her greyhound?', topK: 5 }, call)
+  expect(hits.flatMap(({ turnIds }) => turnIds)).toEqual(ids)
 })
 
 test.each(['semantic', 'fulltext'])('a raw %s hit names its turn', async (searchType) => {

@@ -33,7 +33,9 @@ export const mem9Api = (memory) => ({
       }),
       handle: withKey(({ body: { agent_id, session_id, messages } }) => {
         if (memory.failing) return reply(500, { error: 'ingest reconciliation failed' })
-        const facts = messages.map(({ content }) => ({ text: content, agent_id, session_id }))
+        const facts = messages
+          .filter(({ role }) => role === 'user')
+          .map(({ content }) => ({ text: content, agent_id, session_id }))
         memory.store(agent_id, facts.slice(0, MAX_FACTS_PER_REQUEST))
         return { status: 'ok' }
       }),

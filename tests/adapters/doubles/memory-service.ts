@@ -20,7 +20,13 @@ const entryOnWire = ({ id, text, conversationId, indexedAt }) => ({
   createdAt: WRITTEN_AT,
   indexedAt,
 })
-const memoryOnWire = ({ id, text, score }) => ({ id, key: id, value: { content: text }, score })
+const memoryOnWire = ({ id, text, score, user, isProfile, entryIds = [id] }) => ({
+  id,
+  namespace: ['user', user, 'cognition.v1', isProfile ? 'profile_context' : 'fact'],
+  key: isProfile ? 'latest' : id,
+  value: { content: text, provenance: isProfile ? undefined : { entry_ids: entryIds } },
+  score,
+})
 
 /** The server, its cognition processor and Keycloak, behind one address. */
 export const memoryServiceWith =
@@ -45,8 +51,11 @@ export const memoryServiceWith =
     const search = (scope, query, count, isSemantic = true) =>
       memory
         .search(scope, query)
-        .filter(({ indexedAt }) => indexedAt || !isSemantic)
+        // Full-text search needs every word, and the profile is written without an index.
+        .filter(({ indexedAt, score }) => (isSemantic ? indexedAt : score === 1))
+        .filter(({ isProfile }) => !isProfile)
         .slice(0, count)
+    const profileOf = (user) => memory.list(user).find(({ isProfile }) => isProfile)
 
     const conversationRoutes = {
       'GET /v1/conversations': {
@@ -105,7 +114,7 @@ export const memoryServiceWith =
           query: z.string().min(1).max(1000),
           searchType: z.enum(['semantic', 'fulltext']),
           limit,
-          includeEntry: z.literal(true),
+          includeEntry: z.literal(false),
           groupByConversation: z.boolean().default(true),
         }),
         handle: asUser(({ body }, user) => {
@@ -113,7 +122,13 @@ export const memoryServiceWith =
           const hits = activeOf(user).flatMap(({ id }) =>
             search(id, body.query, count, body.searchType === 'semantic'),
           )
-          return { data: hits.map((hit) => ({ score: hit.score, entry: entryOnWire(hit) })) }
+          return {
+            data: hits.map((hit) => ({
+              entryId: hit.id,
+              conversationId: hit.conversationId,
+              score: hit.score,
+            })),
+          }
         }),
       },
     }
@@ -135,6 +150,12 @@ export const memoryServiceWith =
           const items = search(user, body.query, body.limit).map(memoryOnWire)
           return items.length > 0 ? { items } : {}
         }),
+      },
+      'GET /v1/memories': {
+        query: z.strictObject({ ns: z.array(z.string()).length(4), key: z.literal('latest') }),
+        handle: asUser((_, user) =>
+          profileOf(user) ? memoryOnWire(profileOf(user)) : reply(404, { error: 'not found' }),
+        ),
       },
       'GET /admin/v1/memories': {
         query: z.strictObject({
@@ -164,8 +185,7 @@ export const memoryServiceWith =
       'GET /admin/v1/memory-index/status': { handle: () => ({ pending: unindexed().length }) },
       'POST /api/consolidate/{user}': {
         handle({ params: { user } }) {
-          const id = memory.list(user).find(({ isProfile }) => isProfile)?.id
-          if (!id) memory.store(user, [{ text: 'The profile', user, isProfile: true }])
+          if (!profileOf(user)) memory.store(user, [{ text: 'The profile', user, isProfile: true }])
           return { status: 'success', userId: user }
         },
       },

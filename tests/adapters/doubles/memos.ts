@@ -11,8 +11,11 @@ const messages = z.array(
   }),
 )
 
+/** Of an assistant's words MemOS keeps only what the user takes up, which here is nothing. */
 const itemsOf = (body, session) =>
-  body.messages.map(({ content, chat_time }) => ({ text: content, chat_time, session }))
+  body.messages
+    .filter(({ role }) => role === 'user')
+    .map(({ content, chat_time }) => ({ text: content, chat_time, session }))
 
 /** What someone "prefers" is a preference; the rest are facts. */
 function sort(items, { facts = Infinity, preferences = Infinity } = {}) {
