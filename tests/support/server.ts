@@ -2,9 +2,9 @@ import { createServer } from 'node:http'
 import { onTestFinished } from 'vitest'
 
 /** Serves on loopback until `close` is called. */
-export async function listen(handler) {
+export async function listen(handler, port = 0) {
   const server = createServer(handler)
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
+  await new Promise((resolve) => server.listen(port, '127.0.0.1', resolve))
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     close() {

@@ -11,9 +11,15 @@ const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 }
  *
  * `chat({ body, system, user, prompt, schema, schemaName })` returns text, an object (sent as
  * JSON), `toolCalls(...)`, or undefined for the emptiest reply that fits the request's schema.
- * `routes` adds endpoints, such as `{ '/responses': (body) => reply }`.
+ * `routes` adds endpoints, such as `{ '/responses': (body) => reply }`. `port` is for a server that
+ * is already running, and so already knows its model's address.
  */
-export async function startModel({ chat = () => undefined, dimensions = 384, routes = {} } = {}) {
+export async function startModel({
+  chat = () => undefined,
+  dimensions = 384,
+  routes = {},
+  port = 0,
+} = {}) {
   const requests = []
   let outageStatus = null
   const endpoints = {
@@ -30,6 +36,8 @@ export async function startModel({ chat = () => undefined, dimensions = 384, rou
       requests.push({ path, body })
       if (outageStatus) return refuse(outageStatus, 'a staged outage')
       if (!endpoints[path]) return refuse(404, `no route ${path}`)
+      const refusal = path === '/chat/completions' && refusalOf(body)
+      if (refusal) return refuse(400, refusal)
       const reply = await endpoints[path](body)
       if (body.stream && reply.choices) sendStream(response, reply)
       else sendJson(response, 200, reply)
@@ -37,7 +45,7 @@ export async function startModel({ chat = () => undefined, dimensions = 384, rou
       console.error('The scripted model failed:', error)
       refuse(400, String(error))
     }
-  })
+  }, port)
   atEnd(server.close)
   return {
     url: `${server.url}/v1`,
@@ -52,6 +60,14 @@ export async function startModel({ chat = () => undefined, dimensions = 384, rou
       }
     },
   }
+}
+
+/** What the default model refuses. */
+function refusalOf({ model, max_tokens, temperature = 1, reasoning_effort }) {
+  if (model !== 'gpt-6-luna') return undefined
+  if (max_tokens !== undefined) return "Use 'max_completion_tokens' instead of 'max_tokens'."
+  const isReasoning = reasoning_effort !== 'none'
+  return isReasoning && temperature !== 1 ? "'temperature' must be 1 with reasoning." : undefined
 }
 
 class ToolCalls extends Array {}
