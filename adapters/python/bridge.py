@@ -24,8 +24,9 @@ from types import ModuleType
 from typing import Any
 
 from bridge_channel import Channel, Message, State
+from bridge_sources import find_sources
 
-STORE_METHODS = ("add", "flush", "ready", "search", "list", "answer", "clear")
+STORE_METHODS = ("add", "flush", "ready", "search", "list", "answer", "clear", "close")
 RESULT_IS_USED = ("ready", "search", "list", "answer")
 LOAD_ID = 0
 GRACE_AFTER_CLOSE_S = 10
@@ -63,8 +64,10 @@ class Bridge:
         asyncio.set_event_loop(self.loop)
         threading.Thread(target=self.listen, daemon=True).start()
         with self.replying(LOAD_ID):
+            preloaded = set(sys.modules)
             self.module = load(file)
-            self.channel.send({"id": LOAD_ID, "result": self.describe()})
+            declaration = {**self.describe(), "sources": find_sources(file, preloaded)}
+            self.channel.send({"id": LOAD_ID, "result": declaration})
         if self.is_async:
             self.loop.run_forever()
             return
@@ -132,7 +135,8 @@ class Bridge:
 
     def invoke(self, request: Message) -> Any:
         method, args = request["method"], request["args"]
-        if method == "close":
+        self.channel.send({"began": request["id"]})
+        if method == "end":
             self.is_closed = True
             close: Any = getattr(self.module, "close", None)
             is_own = getattr(close, "__module__", None) == self.module.__name__

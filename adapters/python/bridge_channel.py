@@ -20,6 +20,7 @@ Message = dict[str, Any]
 PREFIX = "memtrial-bridge:"
 BUGS = (AssertionError, AttributeError, LookupError, NameError, NotImplementedError, TypeError)
 KINDS = ("fatal", "rate-limit", "transient", "permanent")
+WAITING_HEADERS = ("retry-after", "retry-after-ms")
 OWN_FILES = {str(Path(__file__).with_name(name)) for name in ("bridge.py", "bridge_channel.py")}
 
 
@@ -44,11 +45,16 @@ class Channel:
 
     def send_error(self, call_id: int, error: BaseException) -> None:
         response = getattr(error, "response", None)
-        status = getattr(error, "status_code", getattr(response, "status_code", None))
+        codes = (
+            getattr(source, name, None)
+            for source in (error, response)
+            for name in ("status_code", "status")
+        )
         details = {
             "summary": f"{type(error).__name__}: {error}",
             "traceback": readable_traceback(error),
-            "status": status if isinstance(status, int) else None,
+            "status": next((code for code in codes if is_http_error(code)), None),
+            "headers": waiting_headers(error) or waiting_headers(response),
             "kind": kind_of(error),
             "isImportError": isinstance(error, ImportError),
         }
@@ -100,6 +106,17 @@ def plain(value: Any) -> Any:
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return list(value)
     raise TypeError(f"a {type(value).__name__} cannot be sent as JSON. Return plain dicts.")
+
+
+def is_http_error(code: object) -> bool:
+    return isinstance(code, int) and 300 <= code < 600
+
+
+def waiting_headers(source: object) -> dict[str, str]:
+    """The headers of an error or a response that say how long to wait."""
+    headers = getattr(source, "headers", None)
+    items = headers.items() if headers and hasattr(headers, "items") else ()
+    return {str(name): str(value) for name, value in items if str(name).lower() in WAITING_HEADERS}
 
 
 def kind_of(error: BaseException) -> str:

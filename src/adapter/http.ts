@@ -39,16 +39,27 @@ export type Http = <Reply = void>(request: HttpRequest<Reply>, call: Call) => Pr
 export function createHttp(options: HttpOptions): Http {
   return (request, call) => {
     const idempotent = request.idempotent ?? !['POST', 'PATCH'].includes(request.method)
-    return withRetries(() => send(options, request, call), {
-      retries: call.retries ?? 0,
-      signal: call.signal,
-      shouldRetry(error) {
-        if (error.kind !== 'rate-limit') return idempotent && isRetryable(error)
-        call.onRateLimit?.()
-        return true
-      },
-    })
+    return sendRequest(call, () => send(options, request, call), idempotent)
   }
+}
+
+/** One request of an adapter's call, with its waits for a rate limit and its retries. */
+export function sendRequest<Reply>(
+  { throttle, retries = 0, signal, onRateLimit }: Call,
+  attempt: () => Promise<Reply>,
+  idempotent: boolean,
+): Promise<Reply> {
+  const mayResend = (error: CallError): boolean =>
+    idempotent ? isRetryable(error) : error.kind === 'rate-limit'
+  const paced = throttle ? () => throttle(attempt, mayResend) : attempt
+  return withRetries(paced, {
+    retries,
+    signal,
+    shouldRetry(error) {
+      if (error.kind === 'rate-limit') onRateLimit?.()
+      return mayResend(error)
+    },
+  })
 }
 
 async function send<Reply>(
@@ -91,8 +102,11 @@ async function requestInit(
   { method, body, headers }: HttpRequest<unknown>,
   call: Call,
 ): Promise<RequestInit> {
+  // A request for a token must not queue behind the request that needs it.
   const common =
-    typeof options.headers === 'function' ? await options.headers(call) : options.headers
+    typeof options.headers === 'function'
+      ? await options.headers({ ...call, throttle: undefined })
+      : options.headers
   const isForm = body instanceof FormData || body instanceof URLSearchParams
   const isJson = body !== undefined && !isForm
   return {

@@ -3,9 +3,10 @@ import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { kindOfStatus } from '../calls/failure.ts'
+import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
 import { CallError, codeOf, type FailureKind, messageOf, UserError } from '../support/errors.ts'
 import { packageRoot } from '../support/package.ts'
+import { createStuckWatch } from './stuck-watch.ts'
 
 const PREFIX = 'memtrial-bridge:'
 const LOAD_ID = 0
@@ -42,12 +43,15 @@ interface PythonError {
   summary: string
   traceback: string
   status: number | null
+  headers: Record<string, string>
   kind: FailureKind
   isImportError: boolean
 }
 
 type Message =
-  { id: number; result?: unknown; error?: PythonError } | { store: number; state: unknown }
+  | { id: number; result?: unknown; error?: PythonError }
+  | { store: number; state: unknown }
+  | { began: number }
 
 /** The path of a Python file that ships with this package. */
 export function builtInPython(name: string): string {
@@ -64,6 +68,7 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
   })
   const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>()
   const lastOutput: string[] = []
+  const watch = createStuckWatch()
   let lastId = LOAD_ID
   let death: Error | undefined
 
@@ -79,6 +84,8 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
     const cancel = (): void => {
       send({ id, method: 'cancel' })
       pending.get(id)?.reject(signal?.reason)
+      const stuckIn = watch.cancelled(id)
+      if (stuckIn) giveUp(stuckIn)
     }
     signal?.addEventListener('abort', cancel)
     const reply = new Promise((resolve, reject) => pending.set(id, { resolve, reject }))
@@ -90,14 +97,28 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
     })
   }
 
+  /** Python cannot interrupt a blocked call, and a new process would have lost the stores. */
+  function giveUp(method: string): void {
+    death ??= new CallError(
+      'fatal',
+      `${file} is stuck in ${method}: that call passed its deadline, and the next could not start. ` +
+        "Give the library's own calls a timeout, or raise MEMTRIAL_ADAPTER_TIMEOUT_MS, and run the same command again.",
+    )
+    kill()
+  }
+
   function send(request: PythonRequest & { id: number }): void {
     child.stdin.write(`${JSON.stringify({ args: [], ...request })}\n`)
   }
 
   function receive(message: Message): void {
     if ('store' in message) options.onState(message.store, message.state)
-    else if (message.error) pending.get(message.id)?.reject(errorOf(message.error, options))
-    else pending.get(message.id)?.resolve(message.result)
+    else if ('began' in message) watch.began(message.began)
+    else {
+      watch.ended(message.id)
+      if (message.error) pending.get(message.id)?.reject(errorOf(message.error, options))
+      else pending.get(message.id)?.resolve(message.result)
+    }
   }
 
   function print(line: string): void {
@@ -126,8 +147,8 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
       resolve(new CallError('fatal', message))
     })
   }).then((error) => {
-    death = error
-    for (const call of pending.values()) call.reject(error)
+    death ??= error
+    for (const call of pending.values()) call.reject(death)
   })
 
   // A write fails only once the process has died, which `ended` reports.
@@ -144,6 +165,7 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
     async call(request, signal) {
       if (death) throw death
       const id = ++lastId
+      watch.sent(id, request.method)
       send({ id, ...request })
       return replyTo(id, signal)
     },
@@ -164,10 +186,12 @@ function cannotStart(python: string, error: Error): UserError {
 }
 
 function errorOf(error: PythonError, { importCure }: PythonProcessOptions): Error {
-  const { summary, traceback, status, kind, isImportError } = error
+  const { summary, traceback, status, headers, kind, isImportError } = error
   // The first line is all that some reports show.
   const details = traceback === summary ? '' : `\n${traceback}`
   if (isImportError) return new UserError(`${summary}. ${importCure}${details}`)
-  if (status) return new CallError(kindOfStatus(status), summary + details, { status })
-  return new CallError(kind, summary + details)
+  return new CallError(status ? kindOfStatus(status) : kind, summary + details, {
+    status: status ?? undefined,
+    retryAfterMs: retryAfterMs(new Headers(headers)),
+  })
 }

@@ -42,6 +42,7 @@ const declarationSchema = z.object({
   methods: z.array(z.string()),
   traits: z.unknown(),
   version: z.string().nullable(),
+  sources: z.array(z.string()),
 })
 
 /** Runs a Python class as an adapter, in one child process that all its stores share. */
@@ -59,25 +60,20 @@ export async function pythonAdapter(given: PythonAdapterOptions): Promise<Adapte
     onOutput: (line) => process.stderr.write(`${safeLines(redactor.text(line))}\n`),
     onState: (store, state) => states.get(store)?.set(STATE_KEY, state),
   })
-  const { methods, traits, version } = await readDeclaration(bridge, file)
+  const { methods, traits, version, sources } = await readDeclaration(bridge, file)
 
-  // Python lets go of a store when the run does, so memory follows the scenarios in flight.
-  const abandoned = new FinalizationRegistry<number>((store) => {
-    states.delete(store)
-    bridge.call({ method: 'release', store }).catch(() => {})
-  })
   let opened = 0
 
   return {
     name: basename(file, '.py'),
     version: version ?? undefined,
     traits,
+    sources,
     async open({ state, ...scope }, { signal }) {
-      const handle = { store: ++opened }
+      const store = ++opened
       const invoke = async (method: string, args: unknown[], call: Call): Promise<unknown> =>
-        withoutNulls(await bridge.call({ method, store: handle.store, args }, call.signal))
-      states.set(handle.store, state)
-      abandoned.register(handle, handle.store)
+        withoutNulls(await bridge.call({ method, store, args }, call.signal))
+      states.set(store, state)
       await invoke('open', [{ ...scope, state: state.get(STATE_KEY) ?? {} }, options], { signal })
       const entries = methods.map((method) => [
         method,
@@ -86,11 +82,20 @@ export async function pythonAdapter(given: PythonAdapterOptions): Promise<Adapte
           return invoke(method, method === 'add' ? [render(args[0] as Session)] : args, call)
         },
       ])
-      return Object.fromEntries(entries) as Store
+      async function close(call: Call): Promise<void> {
+        try {
+          if (methods.includes('close') && bridge.isAlive()) await invoke('close', [], call)
+        } finally {
+          states.delete(store)
+          // Python lets go of the store, so that memory follows the scenarios in flight.
+          bridge.call({ method: 'release', store }).catch(() => {})
+        }
+      }
+      return { ...Object.fromEntries(entries), close } as Store
     },
     async close({ signal }) {
       try {
-        if (bridge.isAlive()) await bridge.call({ method: 'close' }, signal)
+        if (bridge.isAlive()) await bridge.call({ method: 'end' }, signal)
       } finally {
         await bridge.stop()
       }
@@ -112,14 +117,14 @@ function importCure(python: string, requirements: string[]): string {
 
 async function readDeclaration(bridge: PythonProcess, file: string) {
   try {
-    const { methods, traits, version } = declarationSchema.parse(await bridge.loaded)
+    const { methods, traits, ...rest } = declarationSchema.parse(await bridge.loaded)
     if (!methods.includes('add') || !methods.includes('search')) {
       throw new UserError(
         `${file} must define a class Store with __init__(self, scope, options), ` +
           'add(self, session) and search(self, query).',
       )
     }
-    return { methods, version, traits: parseOptions(traitsSchema, traits, `the traits of ${file}`) }
+    return { ...rest, methods, traits: parseOptions(traitsSchema, traits, `the traits of ${file}`) }
   } catch (error) {
     await bridge.stop()
     if (isUserError(error)) throw error

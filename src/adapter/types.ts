@@ -1,3 +1,5 @@
+import type { CallError } from '../support/errors.ts'
+
 export type Awaitable<T> = T | Promise<T>
 
 /** The last argument of every adapter method. */
@@ -6,8 +8,9 @@ export interface Call {
   signal: AbortSignal
   /** How often the shared HTTP client may repeat a request that is safe to repeat. */
   retries?: number
-  /** Tells the core to send fewer calls at once. */
   onRateLimit?(): void
+  /** Sends one request at the backend's pace, and again after each refusal that `mayResend` allows. */
+  throttle?<T>(request: () => Promise<T>, mayResend?: (refusal: CallError) => boolean): Promise<T>
 }
 
 export interface Traits {
@@ -67,6 +70,8 @@ export interface Store {
   /** Used in place of search and the answer model when the answerer is `adapter`. */
   answer?(query: Query, call: Call): Awaitable<AdapterAnswer>
   clear?(call: Call): Awaitable<void>
+  /** The last call, whether or not the store was cleared: let go of files, connections and processes. */
+  close?(call: Call): Awaitable<void>
 }
 
 export interface Session {

@@ -56,3 +56,31 @@ export function createBreaker({ stop, hasWorked, counts }: BreakerOptions): Brea
 
   return (call) => (isArmed ? watch(call) : call())
 }
+
+/** Notices a backend that has stopped answering, where each further call would cost its deadlines. */
+export interface HangWatch {
+  /** Call at a call's first attempt. Gives the function to call at each of its deadlines. */
+  begin(method: string, backend: string): () => void
+  answered(method: string): void
+}
+
+export function createHangWatch(stop: Stop): HangWatch {
+  /** By method, the calls that have passed a deadline since one was answered. */
+  const late = new Map<string, Set<unknown>>()
+  return {
+    begin(method, backend) {
+      // Calls that stall together may be one hiccup. It takes a later one to show a hang.
+      const isLater = late.has(method)
+      return function onDeadline() {
+        const calls = (late.get(method) ?? new Set()).add(onDeadline)
+        late.set(method, calls)
+        if (!isLater || calls.size < TELLING_FAILURES) return
+        stop.request(
+          `The adapter ${backend} has stopped answering: ${calls.size} calls of ${method} in a row got no reply. ` +
+            'Check the backend, or raise MEMTRIAL_ADAPTER_TIMEOUT_MS, and run the same command again.',
+        )
+      }
+    },
+    answered: (method) => void late.delete(method),
+  }
+}

@@ -3,6 +3,7 @@ import { CallError } from '../support/errors.ts'
 import { toCallError } from './failure.ts'
 
 const FIRST_WAIT_MS = 250
+const MIN_EXTENSION_MS = 50
 const MAX_BACKOFF_MS = 20_000
 const MAX_RETRY_AFTER_MS = 120_000
 
@@ -63,16 +64,21 @@ export interface Deadline {
   readonly signal: AbortSignal
 }
 
+export interface DeadlineOptions {
+  /** The time so far that does not count, such as that spent on a rate limit. */
+  excusedMs?(): number
+  onExpiry?(): void
+}
+
 /**
  * Fails the work at the deadline, also when it ignores its signal. A signal and a timer cost more
  * than a search in memory, so the one is made when read, and the other when there is a wait.
- * `excusedMs` gives the time so far that does not count, such as that spent on a rate limit.
  */
 export function withDeadline<T>(
   work: (deadline: Deadline) => T | Promise<T>,
   timeoutMs: number,
   cure: string,
-  excusedMs: () => number = () => 0,
+  { excusedMs = () => 0, onExpiry }: DeadlineOptions = {},
 ): Promise<T> {
   const controller = new AbortController()
   return new Promise<T>((resolve, reject) => {
@@ -84,12 +90,13 @@ export function withDeadline<T>(
       const owedMs = excusedMs() - grantedMs
       if (owedMs >= 1) {
         grantedMs += owedMs
-        timer = setTimeout(expire, owedMs)
+        timer = setTimeout(expire, Math.max(owedMs, MIN_EXTENSION_MS))
         return
       }
       const error = new CallError('transient', `no reply within ${timeoutMs} ms. ${cure}`)
       reject(error)
       controller.abort(error)
+      onExpiry?.()
     }
     Promise.resolve(result)
       .then(resolve, reject)

@@ -21,16 +21,16 @@ export interface ThrottleOptions {
 
 export interface SendOptions {
   urgent?: boolean
-  /** The work may have partly happened, so a refusal pauses the others and is then thrown. */
-  once?: boolean
+  /** False where the work may have partly happened: the refusal pauses the others, and is thrown. */
+  mayResend?(refusal: CallError): boolean
 }
 
 /** The pace of the calls to one server. */
 export interface Throttle {
   /** Sends when the server allows, and again after each refusal. Rejects with a `CallError`. */
   send<T>(attempt: () => Promise<T>, options?: SendOptions): Promise<T>
-  /** Halves the calls in flight, for a refusal that the caller deals with itself. */
-  backOff(): void
+  /** Keeps to the limit on calls in flight, but to no pause: for work that sends nothing. */
+  inTurn<T>(work: () => Promise<T>): Promise<T>
 }
 
 export function createThrottle(options: ThrottleOptions): Throttle {
@@ -88,17 +88,18 @@ export function createThrottle(options: ThrottleOptions): Throttle {
   }
 
   return {
-    async send(attempt, { urgent, once } = {}) {
+    async send(attempt, { urgent, mayResend = () => true } = {}) {
       const work = () => (shared ? observedInShared(attempt, urgent) : observed(attempt))
       for (;;) {
         try {
           return await limiter.run(work, urgent)
         } catch (error) {
-          if (once || !isWaitedOut(toCallError(error))) throw error
+          const failure = toCallError(error)
+          if (!isWaitedOut(failure) || !mayResend(failure)) throw error
         }
       }
     },
-    backOff: limiter.backOff,
+    inTurn: (work) => limiter.run(work, true),
   }
 }
 

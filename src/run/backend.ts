@@ -1,22 +1,17 @@
-import type { Adapter, Awaitable, Call, Store } from '../adapter/types.ts'
+import type { Adapter, Store } from '../adapter/types.ts'
 import { pollUntil } from '../adapter/wait.ts'
+import { createHangWatch } from '../calls/breaker.ts'
 import { toCallError } from '../calls/failure.ts'
-import { createLimiter } from '../calls/limiter.ts'
-import { isThenable, withDeadline, withRetries } from '../calls/retry.ts'
+import { createPacer } from '../calls/pacer.ts'
+import { withRetries } from '../calls/retry.ts'
 import type { Stop } from '../calls/stop.ts'
+import { createThrottle, isWaitedOut } from '../calls/throttle.ts'
 import type { Settings } from '../config/schema.ts'
-import { CallError, codeOf } from '../support/errors.ts'
+import { CallError, codeOf, messageOf } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
+import { callAdapter, type Timed, type Work } from './adapter-call.ts'
 
-type Work<Value> = (call: Call) => Awaitable<Value>
-
-export interface Timed<Value> {
-  value: Value
-  /** Of the attempt that succeeded, without any queueing. */
-  durationMs: number
-}
-
-/** Calls to an adapter, within its limit and deadlines. They reject with a `CallError`. */
+/** Calls to an adapter, within its limits and deadlines. They reject with a `CallError`. */
 export interface Backend {
   adapter: Adapter
   /** Tried once, since a write may have landed. */
@@ -25,38 +20,40 @@ export interface Backend {
   /** As `read`, but it also runs after a stop. */
   tidy<Value>(method: string, work: Work<Value>): Promise<Timed<Value>>
   waitUntilReady(store: Store): Promise<void>
+  /** Lets go of a store or of the adapter, at once. A failure is only logged. */
+  close(closable: Pick<Store | Adapter, 'close'>): Promise<void>
 }
 
 export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, log: Log): Backend {
-  const limiter = createLimiter(
-    settings.adapterConcurrency ?? adapter.traits?.concurrency ?? settings.concurrency,
-  )
+  const retrying = { retries: settings.retries, signal: stop.signal }
+  const limits = {
+    maxWaitMs: settings.rateLimitWaitMs,
+    signal: stop.signal,
+    onPause: () => log.once(`${adapter.name} limits the rate of calls, so the run slows down.`),
+  }
+  const concurrency =
+    settings.adapterConcurrency ?? adapter.traits?.concurrency ?? settings.concurrency
+  // A refusal shows either in a single request of the shared HTTP client, or as a method's error.
+  const requests = createThrottle({ ...limits, concurrency: Infinity })
+  const calls = createThrottle({ ...limits, concurrency })
+  const writes = createPacer(stop.signal)
+  const hangs = createHangWatch(stop)
   let everReached = false
 
   async function attempt<Value>(
     method: string,
     work: Work<Value>,
-    retries: number,
+    { retries = 0, onDeadline = () => {} } = {},
   ): Promise<Timed<Value>> {
-    const timed = (deadline: Call): Awaitable<Timed<Value>> => {
-      const startMs = performance.now()
-      const end = (value: Value): Timed<Value> => ({
-        value,
-        durationMs: Math.round((performance.now() - startMs) * 100) / 100,
-      })
-      const result = work(callOf(deadline, retries, limiter.backOff))
-      // Awaiting a plain value would charge this call with the work of others.
-      return isThenable(result) ? Promise.resolve(result).then(end) : end(result)
-    }
     try {
-      const cure = 'Raise MEMTRIAL_ADAPTER_TIMEOUT_MS for a slow backend.'
-      const result = await withDeadline(timed, settings.adapterTimeoutMs, cure)
+      const timeoutMs = settings.adapterTimeoutMs
+      const result = await callAdapter(work, { timeoutMs, retries, throttle: requests, onDeadline })
       everReached ||= method !== 'open'
+      hangs.answered(method)
       log.debug(`${adapter.name} ${method}: ${result.durationMs} ms`)
       return result
     } catch (error) {
       const { kind, message, status, retryAfterMs } = toCallError(error)
-      if (kind === 'rate-limit') limiter.backOff()
       const failure = new CallError(
         kind,
         `The adapter ${adapter.name} failed in ${method}: ${message}`,
@@ -67,25 +64,42 @@ export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, 
     }
   }
 
-  function limited<Value>(
+  /** The attempts at one call that a stop prevents. */
+  function attemptsAt<Value>(
     method: string,
     work: Work<Value>,
-    isWrite: boolean,
-  ): Promise<Timed<Value>> {
-    const start = (): Promise<Timed<Value>> => {
+    retries: number,
+  ): () => Promise<Timed<Value>> {
+    let onDeadline: (() => void) | undefined
+    return () => {
       stop.check()
-      // The core repeats a read as a whole; within a write only the HTTP client knows what is safe.
-      return attempt(method, work, isWrite ? settings.retries : 0)
+      onDeadline ??= hangs.begin(method, adapter.name)
+      return attempt(method, work, { retries, onDeadline })
     }
-    // Writes go first: the sooner a store is ready, the fewer model slots stand idle.
-    return limiter.run(start, isWrite)
   }
 
-  const read: Backend['read'] = (method, work) =>
-    withRetries(() => limited(method, work, false), {
-      retries: settings.retries,
-      signal: stop.signal,
-    })
+  const read: Backend['read'] = (method, work) => {
+    // The core repeats a read as a whole; within a write only the HTTP client knows what is safe.
+    const next = attemptsAt(method, work, 0)
+    return withRetries(() => calls.send(next), retrying)
+  }
+
+  async function write<Value>(method: string, work: Work<Value>): Promise<Timed<Value>> {
+    const next = attemptsAt(method, work, settings.retries)
+    const pacer = method === 'add' ? writes : undefined
+    const paced = pacer ? () => pacer.turn().then(next) : next
+    try {
+      // Writes go first: the sooner a store is ready, the fewer model slots stand idle.
+      const result = await calls.send(paced, { urgent: true, mayResend: () => false })
+      pacer?.accepted()
+      return result
+    } catch (error) {
+      const failure = toCallError(error)
+      if (isWaitedOut(failure)) pacer?.refused()
+      const isAbsent = !everReached && /^(?:ECONNREFUSED|ENOTFOUND)$/.test(codeOf(error) ?? '')
+      throw isAbsent ? new CallError('fatal', failure.message, { cause: error }) : error
+    }
+  }
 
   async function waitUntilReady(store: Store): Promise<void> {
     if (!store.ready) return
@@ -103,32 +117,15 @@ export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, 
 
   return {
     adapter,
-    write: (method, work) =>
-      limited(method, work, true).catch((error: CallError) => {
-        const isAbsent = !everReached && /^(?:ECONNREFUSED|ENOTFOUND)$/.test(codeOf(error) ?? '')
-        throw isAbsent ? new CallError('fatal', error.message, { cause: error }) : error
-      }),
+    write,
     read,
     tidy: (method, work) =>
-      withRetries(() => limiter.run(() => attempt(method, work, 0), true), {
-        retries: settings.retries,
-        signal: stop.signal,
-      }),
+      withRetries(() => calls.send(() => attempt(method, work), { urgent: true }), retrying),
     waitUntilReady,
-  }
-}
-
-/** A plain object to the adapter, which may copy or change it. */
-function callOf(deadline: Call, retries: number, onRateLimit: () => void): Call {
-  let replaced: AbortSignal | undefined
-  return {
-    get signal() {
-      return replaced ?? deadline.signal
+    async close(closable) {
+      if (!closable.close) return
+      const closing = () => attempt('close', (call) => closable.close?.(call))
+      await calls.inTurn(closing).catch((error) => log.once(messageOf(error)))
     },
-    set signal(signal) {
-      replaced = signal
-    },
-    retries,
-    onRateLimit,
   }
 }

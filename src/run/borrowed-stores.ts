@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { Store } from '../adapter/types.ts'
 import { type Case, sessionsThrough } from '../benchmark/cases.ts'
 import { readManifest, readStores } from '../results/run-folder.ts'
 import type { StoreRecord } from '../results/schema.ts'
@@ -49,9 +50,10 @@ export function createBorrowedKeeper(
   { folder, byScenario }: BorrowedStores,
 ): StoreKeeper {
   const record = structuredClone(byScenario.get(site.scenario.id)) as StoreRecord
+  let store: Store | undefined
   return {
     async through() {
-      const store = await openStore(
+      store ??= await openStore(
         site.backend,
         scopeOf(record, { save() {}, keptIn: folder }),
         'read',
@@ -62,6 +64,8 @@ export function createBorrowedKeeper(
         `The store that ${folder} kept for ${record.scenario} has lost its data, or the adapter keeps none between processes. ${INGEST_AGAIN}`,
       )
     },
-    async release() {},
+    async release() {
+      if (store) await site.backend.close(store)
+    },
   }
 }

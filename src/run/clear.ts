@@ -26,17 +26,21 @@ export async function clearStores(
   async function clear(record: StoreRecord): Promise<void> {
     const scope = scopeOf(record, { save: () => ledger.put(record), keptIn: folder })
     const store = await openStore(backend, scope, 'tidy')
-    if (!store.clear)
-      throw new UserError(
-        `The adapter ${adapter.name} has no clear method. Delete these scopes in the backend itself.`,
-      )
-    await backend.tidy('clear', (call) => store.clear?.(call))
-    ledger.put(Object.assign(record, { status: 'cleared' }))
+    try {
+      if (!store.clear)
+        throw new UserError(
+          `The adapter ${adapter.name} has no clear method. Delete these scopes in the backend itself.`,
+        )
+      await backend.tidy('clear', (call) => store.clear?.(call))
+      ledger.put(Object.assign(record, { status: 'cleared' }))
+    } finally {
+      await backend.close(store)
+    }
   }
 
   const outcomes = await Promise.allSettled(stores.map(clear))
   ledger.close()
-  await backend.tidy('close', (call) => adapter.close?.(call))
+  await backend.close(adapter)
   return [
     ...new Set(
       outcomes.flatMap((outcome) =>

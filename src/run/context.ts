@@ -7,6 +7,7 @@ import type { StoreRecord } from '../results/schema.ts'
 import type { Log } from '../support/log.ts'
 import type { Redactor } from '../support/redact.ts'
 import type { EmptyGuard } from './empty-guard.ts'
+import type { BackendBreakers } from './first-failures.ts'
 import type { Journal } from './journal.ts'
 import type { Setup } from './setup.ts'
 
@@ -27,6 +28,7 @@ export interface RunContext {
   /** Bounds the cases between search and record. */
   admission: Limiter
   emptyGuard: EmptyGuard
+  breakers: BackendBreakers
   /** By scenario, what earlier attempts at this run left in the backend. */
   storesLeft: Map<string, StoreRecord[]>
   borrowed?: BorrowedStores

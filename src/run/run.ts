@@ -9,7 +9,6 @@ import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapte
 import { createModel, type ModelContext } from '../model/model.ts'
 import type { CaseRecord } from '../results/schema.ts'
 import { writeAtomically } from '../support/atomic-write.ts'
-import { messageOf } from '../support/errors.ts'
 import { groupBy } from '../support/group-by.ts'
 import type { ImportModule } from '../support/import-file.ts'
 import { type Backend, createBackend } from './backend.ts'
@@ -20,6 +19,7 @@ import type { RunContext } from './context.ts'
 import { createEmptyGuard, GUARDED_SEARCHES } from './empty-guard.ts'
 import { hashEnvironment } from './environment.ts'
 import { describeEstimate, estimateRun } from './estimate.ts'
+import { createBackendBreakers, withBreaker } from './first-failures.ts'
 import { type Journal, openJournal } from './journal.ts'
 import { type AdapterInfo, buildManifest, describeAdapter, folderName } from './manifest.ts'
 import { preflight } from './preflight.ts'
@@ -58,9 +58,7 @@ export async function startRun(options: RunOptions): Promise<ActiveRun> {
   const adapter = entry && (await loadAdapter(entry, { ...settings, importModule }))
   const backend = adapter && createBackend(adapter, settings, shared.stop, shared.log)
   const closeBackend = async (): Promise<void> => {
-    await backend
-      ?.tidy('close', (call) => adapter?.close?.(call))
-      .catch((error) => shared.log.info(messageOf(error)))
+    await backend?.close(backend.adapter)
   }
   try {
     const run = await open(options, adapter, backend)
@@ -119,14 +117,17 @@ async function open(
     folder,
     journal,
     models: {
-      answer: answerEndpoint && createModel(answerEndpoint, shared),
-      judge: judgeEndpoint && createModel(judgeEndpoint, shared),
+      answer:
+        answerEndpoint && withBreaker(createModel(answerEndpoint, shared), 'answer', journal, stop),
+      judge:
+        judgeEndpoint && withBreaker(createModel(judgeEndpoint, shared), 'judge', journal, stop),
     },
     residency: createLimiter(settings.residentScenarios),
     admission: createLimiter(
       Math.max(2 * settings.concurrency, settings.adapterConcurrency ?? 0, GUARDED_SEARCHES),
     ),
     emptyGuard: createEmptyGuard(isExempt ? 0 : unsearched.filter(isGuarded).length, stop),
+    breakers: createBackendBreakers(journal, stop),
     storesLeft: groupBy(storesLeft, (store) => store.scenario),
     borrowed,
     stop,

@@ -31,7 +31,7 @@ export async function runScenario(
   backend: Backend,
   job: ScenarioJob,
 ): Promise<void> {
-  const { settings, admission, emptyGuard } = context
+  const { settings, admission, emptyGuard, breakers } = context
   const waiting = new Set(job.cases)
   let isDone = true
 
@@ -77,7 +77,7 @@ export async function runScenario(
   ): Promise<void> {
     const needsBefore = stepIndex > 0 && cases.some(({ question }) => question.task === 'list')
     const storedBefore = needsBefore ? (await keeper.through(stepIndex - 1)).stored : []
-    const ready = await keeper.through(stepIndex)
+    const ready = await breakers.ingest(() => keeper.through(stepIndex))
     if (settings.until === 'ingest') {
       for (const item of cases)
         deliver(item, save(context, { ...pendingRecord(item), status: 'scored', error: undefined }))
@@ -93,7 +93,8 @@ export async function runScenario(
       try {
         // Without a pause, a run that never waits could not be interrupted or show progress.
         await pause()
-        deliver(item, goOn(item, await search(item.question), release))
+        const find = () => search(item.question)
+        deliver(item, goOn(item, await (isGuarded(item) ? breakers.search(find) : find()), release))
       } catch (error) {
         release()
         fail(item, 'search', error)

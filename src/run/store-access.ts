@@ -16,7 +16,7 @@ export interface StoreAccess {
   /** The stores are to outlive the run. */
   keeps: boolean
   open(record: StoreRecord, how: 'write' | 'tidy'): Promise<Opened>
-  /** A failure costs no result: the store stays on record for `memtrial clear`. */
+  /** Also closes it. A failure costs no result: the store stays on record for `memtrial clear`. */
   clear(record: StoreRecord, store?: Store): Promise<void>
 }
 
@@ -31,13 +31,16 @@ export function storeAccess(context: RunContext, backend: Backend): StoreAccess 
   }
 
   const clear: StoreAccess['clear'] = async (record, store) => {
+    let opened = store
     try {
-      const opened = store ?? (await open(record, 'tidy')).store
+      opened ??= (await open(record, 'tidy')).store
       if (!opened.clear) return
-      await backend.tidy('clear', (call) => opened.clear?.(call))
+      await backend.tidy('clear', (call) => opened?.clear?.(call))
       journal.stores.put({ ...record, status: 'cleared' })
     } catch (error) {
       log.once(`A store was not cleared. ${messageOf(error)} Run: memtrial clear ${folder}`)
+    } finally {
+      if (opened) await backend.close(opened)
     }
   }
 

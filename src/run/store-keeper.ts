@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
 import { sessionsThrough } from '../benchmark/cases.ts'
 import { toCallError } from '../calls/failure.ts'
-import { withRetries } from '../calls/retry.ts'
+import { isRetryable, withRetries } from '../calls/retry.ts'
+import { isWaitedOut } from '../calls/throttle.ts'
+import type { CallError } from '../support/errors.ts'
 import { opaqueSession } from './opaque.ts'
 import { holdsItsData, listStore } from './probe.ts'
 import { newStoreRecord } from './scope.ts'
@@ -15,6 +17,7 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
   const { persistent, paidIngest } = backend.adapter.traits ?? {}
   let leftovers = context.storesLeft.get(scenario.id) ?? []
   let current: Opened | undefined
+  let sessionsLost = 0
 
   /** Takes over an earlier attempt's store if it is whole, and clears what else that attempt left. */
   async function takeOver(stepIndex: number): Promise<void> {
@@ -24,8 +27,12 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
         retries: settings.retries,
         signal: stop.signal,
       }).catch(unlessFatal)
-      if (opened && (await holdsItsData(site, opened.store, last).catch(unlessFatal)))
-        current = opened
+      try {
+        if (opened && (await holdsItsData(site, opened.store, last).catch(unlessFatal)))
+          current = opened
+      } finally {
+        if (opened && !current) await backend.close(opened.store)
+      }
     }
     const stale = leftovers.filter((record) => record !== current?.record)
     leftovers = []
@@ -72,26 +79,42 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
       // Writes are not idempotent, so a store whose write failed is never written again.
       const spoilt = current
       current = undefined
+      sessionsLost = spoilt?.record.sessions ?? 0
       if (spoilt) await clear(spoilt.record, spoilt.store)
       throw error
     }
   }
 
+  /** A refusal is met with time instead of a try, unless starting again is billed again. */
+  function fillWithRetries(stepIndex: number): Promise<Opened> {
+    // Each new start is billed where the budget cannot see it.
+    let triesLeft = paidIngest ? Math.min(1, settings.retries) : settings.retries
+    let endMs: number | undefined
+    function shouldRetry(failure: CallError): boolean {
+      if (isWaitedOut(failure) && !(paidIngest && sessionsLost > 0)) {
+        endMs ??= performance.now() + settings.rateLimitWaitMs
+        if (performance.now() < endMs) return true
+      }
+      return isRetryable(failure) && triesLeft-- > 0
+    }
+    return withRetries(() => fill(stepIndex), {
+      retries: Infinity,
+      signal: stop.signal,
+      shouldRetry,
+    })
+  }
+
   return {
     async through(stepIndex) {
       if (leftovers.length > 0) await takeOver(stepIndex)
-      // Each new start is billed again, where the budget cannot see it.
-      const retries = paidIngest ? Math.min(1, settings.retries) : settings.retries
-      const { record, store } = await withRetries(() => fill(stepIndex), {
-        retries,
-        signal: stop.signal,
-      })
+      const { record, store } = await fillWithRetries(stepIndex)
       const stored = await listStore(site, store)
       journal.stores.put(Object.assign(record, { sizeAfter: stored?.length ?? null }))
       return { store, stored }
     },
     async release(isDone) {
       if (current && !keeps && (isDone || !persistent)) await clear(current.record, current.store)
+      else if (current) await backend.close(current.store)
       current = undefined
     },
   }

@@ -100,7 +100,7 @@ describe('values', () => {
     const top = 'from datetime import datetime, timezone'
     const { search, store } = await start(searching([`yield ${hit}`], { top }))
     expect(await search()).toEqual([{ text: 'a', time: '2023-05-08T00:00:00+00:00' }])
-    expect(Object.keys(store)).toEqual(['add', 'search'])
+    expect(Object.keys(store)).toEqual(['add', 'search', 'close'])
     await store.add({ id: 's', turns: [] }, call)
   })
 
@@ -162,6 +162,36 @@ describe('failures', () => {
     const top = 'class Refused(Exception):\n    status_code = property(lambda self: self.args[0])'
     const { search } = await start(searching([line], { top }))
     await expect(search()).rejects.toMatchObject(expected)
+  })
+
+  test("a client's error gives its pause", async () => {
+    const top = 'from email.message import Message\nfrom urllib.error import HTTPError'
+    const lines = [
+      'head = Message()',
+      'head["Retry-After"] = "7"',
+      'raise HTTPError("", 429, "", head, None)',
+    ]
+    const { search } = await start(searching(lines, { top }))
+    await expect(search()).rejects.toMatchObject({ kind: 'rate-limit', retryAfterMs: 7000 })
+  })
+
+  test.each([
+    ['sleeps', 'time.sleep(300)', false],
+    ['blocks the event loop', 'time.sleep(300)', true],
+    ['never lets go of the interpreter', 'sum(range(10**14))', false],
+  ])('a call that %s ends the process at the second deadline', async (_, line, isAsync) => {
+    const { search } = await start(searching([line], { isAsync }))
+    for (const _ of [1, 2]) await expect(search('', AbortSignal.timeout(1000))).rejects.toThrow()
+    await expect(search()).rejects.toMatchObject({
+      kind: 'fatal',
+      message: expect.stringContaining('is stuck in search'),
+    })
+  })
+
+  test('a call that is only late does not', async () => {
+    const { search } = await start(searching(['time.sleep(float(query["text"]))', 'return []']))
+    await expect(search('1.5', AbortSignal.timeout(1000))).rejects.toThrow()
+    expect(await search('0', AbortSignal.timeout(20_000))).toEqual([])
   })
 
   test('a dead process fails this call and every later one, with its last words', async () => {
@@ -238,6 +268,13 @@ def close():
     await adapter.close(call)
     expect(existsSync(`${file}.closed`)).toBe(true)
     await expectGone(pids)
+  })
+
+  test("a store's close is called, and not the file's", async () => {
+    const method = '    def close(self):\n        open(__file__ + ".store", "w").close()\n'
+    const file = write(searching(lines, { top }) + method)
+    await (await start('', { file })).store.close(call)
+    expect([existsSync(`${file}.store`), existsSync(`${file}.closed`)]).toEqual([true, false])
   })
 
   /** Starts a Node process that opens a store, prints the Python pids and then runs `rest`. */
