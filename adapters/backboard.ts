@@ -7,7 +7,9 @@ import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
 import { trackJobs, untilStable } from '../src/adapter/wait.ts'
 import { assignedId } from './shared/assigned-id.ts'
 import { deleteAt } from './shared/delete.ts'
+import { originIn, trackOrigins } from './shared/origins.ts'
 import { allPages } from './shared/pages.ts'
+import { quietTimes } from './shared/settling.ts'
 
 const DEFAULT_URL = 'https://app.backboard.io/api'
 const PAGE_SIZE = 100
@@ -17,7 +19,7 @@ const backboardOptions = z.strictObject({
   baseUrl: z.url().optional(),
   pro: z.boolean().default(false),
   instructions: z.string().optional(),
-  stableMs: z.number().min(0).default(15_000),
+  ...quietTimes(15_000),
 })
 
 type BackboardOptions = z.output<typeof backboardOptions>
@@ -38,7 +40,17 @@ const message = z.object({ memory_operation_id: z.string().nullish() })
 const operationIds = message
   .extend({ messages: z.array(message).default([]) })
   .transform((reply) => [reply, ...reply.messages].flatMap((one) => one.memory_operation_id ?? []))
-const operation = z.object({ status: z.string().toUpperCase() })
+// A change is an id, or an id with what happened to it. One that changed nothing may have no id.
+const change = z.union([
+  z.string(),
+  z
+    .object({ id: z.string().nullish(), event: z.string().toUpperCase().nullish() })
+    .transform(({ id, event }) => (event === 'NONE' ? undefined : id)),
+])
+const operation = z.object({
+  status: z.string().toUpperCase(),
+  memory_ids: z.array(change).nullish(),
+})
 
 export default defineAdapter({
   name: 'backboard',
@@ -82,11 +94,16 @@ function openStore(http: Http, { id, state }: Scope, options: BackboardOptions):
     const path = '/assistants'
     return (await http({ method: 'POST', path, body, reply: newAssistant }, call)).assistant_id
   })
+  // A memory has no date of its own, so it gets the origin of the operation that wrote it.
+  const origins = trackOrigins(state)
   const jobs = trackJobs(state, async (jobId, call) => {
     const path = `/assistants/memories/operations/${jobId}`
-    const { status } = await http({ method: 'GET', path, reply: operation }, call)
+    const { status, memory_ids } = await http({ method: 'GET', path, reply: operation }, call)
     if (status === 'ERROR' || status === 'FAILED') return { failed: status }
-    return status === 'COMPLETED' ? 'done' : 'pending'
+    if (status !== 'COMPLETED') return 'pending'
+    const written = (memory_ids ?? []).flatMap((memoryId) => memoryId ?? [])
+    origins.note(written.map((memoryId) => [memoryId, origins.of(jobId)]))
+    return 'done'
   })
 
   function readPage(page: number, call: Call): Promise<z.output<typeof listing>> {
@@ -112,11 +129,13 @@ function openStore(http: Http, { id, state }: Scope, options: BackboardOptions):
           // Else each turn would get a billed reply from a model.
           send_to_llm: 'false',
         })
-        if (session.time) body.set('metadata', JSON.stringify({ custom_timestamp: session.time }))
+        const custom_timestamp = session.localTime ?? session.time
+        if (custom_timestamp) body.set('metadata', JSON.stringify({ custom_timestamp }))
         const ids = await http(
           { method: 'POST', path: '/threads/messages', body, reply: operationIds },
           call,
         )
+        origins.note(ids.map((jobId) => [jobId, originIn(session)]))
         for (const jobId of ids) jobs.track(jobId)
         if (ids.length === 0) state.set('isUnsignalled', true)
       }
@@ -134,13 +153,16 @@ function openStore(http: Http, { id, state }: Scope, options: BackboardOptions):
       const path = `/assistants/${assistant.get()}/memories/search`
       const body = { query: text, limit: topK }
       const reply = await http({ method: 'POST', path, body, reply: found, idempotent: true }, call)
-      return reply.memories
+      return origins.trace(reply.memories)
     },
     async list(call) {
       if (!assistant.get()) return []
       return allPages(async (page = 1) => {
         const { memories: items, total_count } = await readPage(page, call)
-        return { items, next: page * PAGE_SIZE < total_count ? page + 1 : undefined }
+        return {
+          items: origins.trace(items),
+          next: page * PAGE_SIZE < total_count ? page + 1 : undefined,
+        }
       })
     },
     clear: (call) => assistant.release((uuid) => deleteAt(http, `/assistants/${uuid}`, call)),

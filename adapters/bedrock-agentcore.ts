@@ -10,7 +10,8 @@ import { CallError, isCallError } from '../src/support/errors.ts'
 import { shorten } from '../src/support/terminal-text.ts'
 import { connect, type Send } from './bedrock-agentcore/client.ts'
 import { allPages } from './shared/pages.ts'
-import { spokenParts } from './shared/turns.ts'
+import { contentOf, quietTimes } from './shared/settling.ts'
+import { roleOf, spokenParts } from './shared/turns.ts'
 
 const NAME = 'bedrock-agentcore'
 /** Of hits, a page, an event's messages and a batch of deletions alike. */
@@ -36,7 +37,7 @@ const schema = z.strictObject({
     })
     .optional(),
   eventTime: z.enum(['session', 'now']).default('session'),
-  stableMs: z.int().nonnegative().default(90_000),
+  ...quietTimes(90_000),
 })
 
 const created = z.object({ event: z.object({ eventId: z.string() }) })
@@ -119,7 +120,7 @@ function openStore(send: Send, scope: Scope, options: z.output<typeof schema>): 
     })
   }
   const list = (call: Call): Promise<Memory[]> => read(undefined, call)
-  const stability = untilStable(async (call) => (await list(call)).length, options)
+  const stability = untilStable(async (call) => contentOf(await list(call)), options)
 
   return {
     async add(session, call) {
@@ -129,8 +130,11 @@ function openStore(send: Send, scope: Scope, options: z.output<typeof schema>): 
       const sessionId = `session-${events().length}`
       const parts = spokenParts(session.turns, MAX_TURN_CHARACTERS)
       for (const [index, turns] of batches(parts, MAX_ITEMS).entries()) {
-        const payload = turns.map(({ role, text }) => ({
-          conversational: { role: ROLES[role], content: { text: withDate(text, session) } },
+        const payload = turns.map((turn) => ({
+          conversational: {
+            role: ROLES[roleOf(turn)],
+            content: { text: withDate(turn.text, session) },
+          },
         }))
         const eventTimestamp = new Date(time ? Date.parse(time) + index : Date.now())
         // The token makes a repeated request harmless.

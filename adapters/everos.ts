@@ -124,7 +124,11 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof everOsOpti
     return awaited.size === 0 && cascade.pending === 0
   }
   // Atomic facts and the profile follow the episodes, and nothing reports on them.
-  const quiet = untilStable(async (call) => (await listEpisodes(call)).length, options)
+  const quiet = untilStable(async (call) => (await listEpisodes(call)).length, {
+    stableMs: options.stableMs,
+    // The local server has its own sign of progress, so a count that never moves is no warning.
+    settleMs: isHosted ? undefined : options.stableMs,
+  })
 
   return {
     async add(session, call) {

@@ -4,17 +4,20 @@ import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp, type Http } from '../src/adapter/http.ts'
 import { withDate, withSpeaker } from '../src/adapter/render.ts'
 import { optionOrEnv } from '../src/adapter/require.ts'
-import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
+import type { Call, Scope, Store } from '../src/adapter/types.ts'
 import { type JobStatus, trackJobs } from '../src/adapter/wait.ts'
 import { CallError } from '../src/support/errors.ts'
+import { hitsOf, listing, recalled, reflection } from './hindsight/facts.ts'
 import { trackContainer } from './shared/container.ts'
 import { deleteAt } from './shared/delete.ts'
 import { allPages } from './shared/pages.ts'
+import { presetOption, withPreset } from './shared/preset.ts'
 import { serverVersion } from './shared/server-version.ts'
 
 const PAGE_SIZE = 100
 // Recall takes a token budget in place of a count. This one is roomy enough not to cut top-k short.
 const TOKENS_PER_HIT = 1024
+const MAX_CHUNK_TOKENS = 32_768
 
 const hindsightOptions = z.strictObject({
   apiKey: z.string().optional(),
@@ -28,34 +31,11 @@ const hindsightOptions = z.strictObject({
     .optional(),
   budget: z.enum(['low', 'mid', 'high']).default('mid'),
   threshold: z.number().min(0).max(1).default(0),
+  chunks: z.boolean().default(false),
+  eventDates: z.boolean().default(false),
+  preset: presetOption,
 })
 
-const facts = z.array(
-  z
-    .object({
-      id: z.string().nullish(),
-      text: z.string(),
-      mentioned_at: z.string().nullish(),
-      document_id: z.string().nullish(),
-      scores: z.object({ final: z.number() }).nullish(),
-    })
-    .transform(
-      (fact): Memory => ({
-        id: fact.id ?? undefined,
-        text: fact.text,
-        time: fact.mentioned_at ?? undefined,
-        score: fact.scores?.final,
-        sessionId: fact.document_id ?? undefined,
-      }),
-    ),
-)
-const recalled = z.object({ results: facts }).transform((reply) => reply.results)
-const listing = z.object({ items: facts, total: z.number() })
-const reflection = z.object({
-  text: z.string(),
-  based_on: z.object({ memories: facts }).nullish(),
-  usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).nullish(),
-})
 const operation = z.object({
   status: z.string(),
   error_message: z.string().nullish(),
@@ -84,7 +64,13 @@ export default defineAdapter({
     },
   },
   traits: { dates: 'native', readiness: 'signal', persistent: true, paidIngest: true },
-  options: hindsightOptions,
+  options: withPreset(hindsightOptions, {
+    budget: 'high',
+    chunks: true,
+    eventDates: true,
+    observations: false,
+    threshold: 0.3,
+  }),
   async create(options) {
     const apiKey = optionOrEnv(options.apiKey, 'HINDSIGHT_API_KEY')
     const http = createHttp({
@@ -141,7 +127,7 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof hindsightO
       await bank.ensure(call)
       const item = {
         content: session.turns.map(withSpeaker).join('\n'),
-        timestamp: session.time ?? 'unset',
+        timestamp: session.localTime ?? session.time ?? 'unset',
         document_id: session.id,
       }
       // The server does the work of one operation id once, so the request may be repeated.
@@ -150,26 +136,27 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof hindsightO
       jobs.track(body.operation_id)
     },
     ready: async (call) => (await jobs.ready(call)) && isConsolidated(call),
-    async search({ text, topK, time }, call) {
+    async search({ text, topK, time, localTime }, call) {
       const body = {
         query: text,
-        query_timestamp: time,
+        query_timestamp: localTime ?? time,
         types: options.types,
         budget: options.budget,
         max_tokens: topK * TOKENS_PER_HIT,
         min_scores: { semantic: options.threshold },
+        include: options.chunks ? { chunks: { max_tokens: MAX_CHUNK_TOKENS } } : undefined,
       }
       const path = `${bankPath}/memories/recall`
-      const onStatus = bank.ifAbsent([])
-      const hits = await http(
+      const onStatus = bank.ifAbsent({ results: [] })
+      const reply = await http(
         { method: 'POST', path, body, reply: recalled, onStatus, idempotent: true },
         call,
       )
-      return hits.slice(0, topK)
+      return hitsOf(reply, options.eventDates).slice(0, topK)
     },
-    async answer({ text, time }, call) {
+    async answer(query, call) {
       const body = {
-        query: withDate(text, { time }),
+        query: withDate(query.text, query),
         fact_types: options.types,
         budget: options.budget,
         include: { facts: {} },

@@ -4,10 +4,11 @@ import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp, type Http } from '../src/adapter/http.ts'
 import { transcript } from '../src/adapter/render.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
+import type { Call, Memory, Scope, Session, Store } from '../src/adapter/types.ts'
 import { CallError } from '../src/support/errors.ts'
 import { type AssignedId, assignedId } from './shared/assigned-id.ts'
 import { deleteAt } from './shared/delete.ts'
+import { type Origin, type Origins, originIn, trackOrigins } from './shared/origins.ts'
 import { allPages } from './shared/pages.ts'
 import { metadataOf, originOf, sessionFields } from './shared/session-metadata.ts'
 import { spokenParts } from './shared/turns.ts'
@@ -29,7 +30,7 @@ const lettaOptions = z
   })
   .refine(({ mode, model }) => mode === 'archival' || model, {
     path: ['model'],
-    message: 'mode "agent" needs a model handle, such as "openai/gpt-4.1"',
+    message: 'mode "agent" needs a model handle, such as "openai/gpt-6-luna"',
   })
 
 type LettaOptions = z.output<typeof lettaOptions>
@@ -92,7 +93,11 @@ export default defineAdapter({
     })
     if (options.mode === 'archival') {
       const version = 'API v1, archival passages without extraction'
-      return { version, open: (scope) => openArchive(http, archiveOf(http, scope, options)) }
+      return {
+        version,
+        open: (scope) =>
+          openArchive(http, archiveOf(http, scope, options), trackOrigins(scope.state)),
+      }
     }
     return {
       version: `API v1, agent on ${options.model}`,
@@ -112,17 +117,25 @@ function archiveOf(http: Http, { id, state }: Scope, { embedding }: LettaOptions
   )
 }
 
-function openArchive(http: Http, archive: AssignedId) {
+/** Hits from Letta's vector index have no metadata, so each passage's origin is kept here. */
+function openArchive(http: Http, archive: AssignedId, origins: Origins) {
   return {
     async add(session, call) {
       const path = `/v1/archives/${await archive.ensure(call)}/passages/batch`
-      const all = spokenParts(session.turns, MAX_PASSAGE_CHARACTERS).map((turn) => ({
-        text: turn.text,
-        created_at: session.time,
-        metadata: { ...metadataOf(session), turn_id: turn.id },
-      }))
-      for (const passages of batches(all, PASSAGES_PER_REQUEST)) {
-        await http({ method: 'POST', path, body: { passages } }, call)
+      const parts = spokenParts(session.turns, MAX_PASSAGE_CHARACTERS)
+      for (const turns of batches(parts, PASSAGES_PER_REQUEST)) {
+        const passages = turns.map((turn) => ({
+          text: turn.text,
+          created_at: session.time,
+          metadata: { ...metadataOf(session), turn_id: turn.id },
+        }))
+        const reply = z.array(created).length(turns.length, 'expected one passage for each turn')
+        const stored = await http({ method: 'POST', path, body: { passages }, reply }, call)
+        const originAt = (index: number): Origin => ({
+          ...originIn(session),
+          turnIds: [String(turns[index]?.id)],
+        })
+        origins.note(stored.map(({ id }, index) => [id, originAt(index)]))
       }
     },
     async search({ text, topK }, call) {
@@ -130,7 +143,9 @@ function openArchive(http: Http, archive: AssignedId) {
       if (!archive.get()) return []
       const body = { query: text, archive_id: archive.get(), limit: topK }
       const path = '/v1/passages/search'
-      return http({ method: 'POST', path, body, reply: hits, idempotent: true }, call)
+      return origins.trace(
+        await http({ method: 'POST', path, body, reply: hits, idempotent: true }, call),
+      )
     },
     clear: (call) => archive.release((id) => deleteAt(http, `/v1/archives/${id}`, call)),
   } satisfies Store
@@ -139,7 +154,8 @@ function openArchive(http: Http, archive: AssignedId) {
 /** The block and the archive are made apart from the agent, so that `clear` knows their ids. */
 function openAgent(http: Http, scope: Scope, options: LettaOptions): Store {
   const archive = archiveOf(http, scope, options)
-  const passages = openArchive(http, archive)
+  const origins = trackOrigins(scope.state)
+  const passages = openArchive(http, archive, origins)
   const coreBlock = assignedId(scope.state, 'block', (call) =>
     post(http, '/v1/blocks/', { label: 'human', value: '' }, call),
   )
@@ -172,6 +188,25 @@ function openAgent(http: Http, scope: Scope, options: LettaOptions): Store {
     return value.trim() ? [{ id, text: value }] : []
   }
 
+  function listArchived(start: string | undefined, call: Call): Promise<Memory[]> {
+    const path = `/v1/agents/${agent.get()}/archival-memory`
+    return allPages<Memory, string>(async (after = start) => {
+      const query = { limit: PAGE_SIZE, ascending: true, after }
+      const items = await http({ method: 'GET', path, query, reply: z.array(passage) }, call)
+      return { items, next: items.at(-1)?.id }
+    })
+  }
+
+  /** What the agent has archived since the session before came from this one. */
+  async function noteArchived(session: Session, call: Call): Promise<void> {
+    const added = await listArchived(
+      scope.state.get<string | null>('lastPassage') ?? undefined,
+      call,
+    )
+    origins.note(added.map(({ id }) => [String(id), originIn(session)]))
+    if (added.length > 0) scope.state.set('lastPassage', added.at(-1)?.id)
+  }
+
   return {
     async add(session, call) {
       if (session.turns.length === 0) return
@@ -179,7 +214,7 @@ function openAgent(http: Http, scope: Scope, options: LettaOptions): Store {
       const body = { messages: [{ role: 'user', content: transcript(session) }] }
       const reply = await http({ method: 'POST', path, body, reply: response }, call)
       const reason = reply.stop_reason.stop_reason
-      if (NORMAL_STOPS.includes(reason)) return
+      if (NORMAL_STOPS.includes(reason)) return noteArchived(session, call)
       const kind = reason === 'insufficient_credits' ? 'fatal' : 'permanent'
       throw new CallError(kind, `The Letta agent stopped before it had read a session: ${reason}`)
     },
@@ -189,18 +224,14 @@ function openAgent(http: Http, scope: Scope, options: LettaOptions): Store {
     },
     async list(call) {
       if (!agent.get()) return []
-      const path = `/v1/agents/${agent.get()}/archival-memory`
-      const archived = await allPages<Memory, string>(async (after) => {
-        const query = { limit: PAGE_SIZE, ascending: true, after }
-        const items = await http({ method: 'GET', path, query, reply: z.array(passage) }, call)
-        return { items, next: items.at(-1)?.id }
-      })
+      const archived = origins.trace(await listArchived(undefined, call))
       return [...(await coreMemory(call)), ...archived]
     },
     async clear(call) {
       await agent.release((id) => deleteAt(http, `/v1/agents/${id}`, call))
       await coreBlock.release((id) => deleteAt(http, `/v1/blocks/${id}`, call))
       await passages.clear(call)
+      scope.state.set('lastPassage', null)
     },
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp, type Http } from '../src/adapter/http.ts'
+import { withDate, withSpeaker } from '../src/adapter/render.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
 import { untilStable } from '../src/adapter/wait.ts'
@@ -8,6 +9,7 @@ import { trackContainer } from './shared/container.ts'
 import { interleave } from './shared/interleave.ts'
 import { allPages } from './shared/pages.ts'
 import { serverVersion } from './shared/server-version.ts'
+import { contentOf } from './shared/settling.ts'
 
 const PAGE_SIZE = 100
 // The server lets its last few messages wait for five minutes before it extracts from them.
@@ -41,7 +43,7 @@ const episodes = z.array(
     .transform(
       ({ uid, content, producer_id, score, metadata }): Memory => ({
         id: uid,
-        text: `${producer_id}: ${content}`,
+        text: content.startsWith(`${producer_id}: `) ? content : `${producer_id}: ${content}`,
         score: score ?? undefined,
         // `created_at` would give an undated session the time of ingestion.
         time: metadata?.session_time,
@@ -142,9 +144,9 @@ function openStore(http: Http, scope: Scope, options: Options): Store {
       const items = await http({ ...request, reply: listed, onStatus: project.ifAbsent([]) }, call)
       return { items, next: items.length === PAGE_SIZE ? page + 1 : undefined }
     })
-  const profile = untilStable(async (call) => (await list('semantic', call)).length, {
+  const profile = untilStable(async (call) => contentOf(await list('semantic', call)), {
     stableMs: options.stableMs,
-    emptyMs: options.stableMs,
+    settleMs: options.stableMs,
   })
 
   return {
@@ -152,7 +154,10 @@ function openStore(http: Http, scope: Scope, options: Options): Store {
       if (session.turns.length === 0) return
       await project.ensure(call)
       const messages = session.turns.map((turn, index) => ({
-        content: turn.text,
+        // The semantic extractor sees nothing of a message but its content.
+        content: options.semantic
+          ? withSpeaker({ ...turn, text: withDate(turn.text, session) })
+          : turn.text,
         producer: turn.speaker ?? turn.role,
         role: turn.role,
         // Neighbours are found by time, so turns lie a millisecond apart.

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { batches } from '../src/adapter/batch.ts'
 import { defineAdapter } from '../src/adapter/define.ts'
@@ -9,6 +9,9 @@ import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
 import { untilStable } from '../src/adapter/wait.ts'
 import { packageVersion } from '../src/support/package.ts'
 import { shorten } from '../src/support/terminal-text.ts'
+import { presetOption, withPassages, withPreset } from './shared/preset.ts'
+import { contentOf, quietTimes } from './shared/settling.ts'
+import { roleOf } from './shared/turns.ts'
 
 const PROBE_LIMIT = 50
 const MAX_PROBE_CHARACTERS = 1000
@@ -19,33 +22,40 @@ const schema = z.strictObject({
   baseUrl: z.url().optional(),
   collectorUrl: z.url().optional(),
   batchSize: z.int().positive().default(20),
-  stableMs: z.int().nonnegative().default(60_000),
+  ...quietTimes(60_000),
+  summaries: z.boolean().default(false),
+  preset: presetOption,
 })
 
+const factId = z.union([z.string(), z.number()]).transform(String).nullish()
+const summaries = z
+  .array(z.object({ content: z.string().nullish(), entity_fact_id: factId, fact_id: factId }))
+  .nullish()
 const facts = z.array(
-  z
-    .object({
-      id: z.union([z.string(), z.number()]).nullish(),
-      content: z.string(),
-      rank_score: z.number().nullish(),
-      similarity: z.number().nullish(),
-    })
-    .transform(
-      ({ id, content, rank_score, similarity }): Memory => ({
-        id: id?.toString(),
-        text: content,
-        score: rank_score ?? similarity ?? undefined,
-      }),
-    ),
+  z.object({
+    id: factId,
+    content: z.string(),
+    rank_score: z.number().nullish(),
+    similarity: z.number().nullish(),
+    summaries,
+  }),
 )
 
+interface Recalled {
+  facts: z.output<typeof facts>
+  summaries?: z.output<typeof summaries>
+}
+
 // The vendor's SDKs accept each of these names. The raw history beside the facts is ignored.
-const recalled = z.union([
-  facts,
+const recalled: z.ZodType<Recalled> = z.union([
+  facts.transform((list) => ({ facts: list })),
   ...['facts', 'results', 'memories', 'data'].map((name) =>
-    z.object({ [name]: facts }).transform((reply) => reply[name] ?? []),
+    z.preprocess(
+      (reply) => ({ facts: Object(reply)[name], summaries: Object(reply).summaries }),
+      z.object({ facts, summaries }),
+    ),
   ),
-  z.null().transform(() => []),
+  z.null().transform(() => ({ facts: [] })),
 ])
 
 export default defineAdapter({
@@ -68,7 +78,7 @@ export default defineAdapter({
     experimental: 'It uses the SDKs’ internal routes, whose limits and largest k are unknown.',
   },
   traits: { dates: 'text', readiness: 'stable', persistent: true, paidIngest: true },
-  options: schema,
+  options: withPreset(schema, { summaries: true }),
   create(options) {
     const headers = {
       authorization: `Bearer ${requireEnv('memori', options.apiKey, 'MEMORI_API_KEY')}`,
@@ -92,18 +102,17 @@ function openStore(
 ): Store {
   const attribution = { entity: { id }, process: { id: 'memtrial' } }
 
-  function recall(query: string, limit: number, call: Call): Promise<Memory[]> {
+  async function recall(query: string, limit: number, call: Call): Promise<Memory[]> {
     // A session of its own, so that no chat history shapes the reply.
     const body = { attribution, query, session: { id: randomUUID() }, limit }
     const path = '/v1/cloud/recall'
-    return api({ method: 'POST', path, body, reply: recalled, idempotent: true }, call)
+    const reply = await api({ method: 'POST', path, body, reply: recalled, idempotent: true }, call)
+    return memoriesOf(reply, options.summaries)
   }
 
   // Nothing lists or counts facts, so the wait watches which facts the last turns recall.
   const stability = untilStable(async (call) => {
-    const hits = await recall(state.get<string>('probe') ?? id, PROBE_LIMIT, call)
-    const texts = JSON.stringify(hits.map(({ text }) => text).sort())
-    return hits.length === 0 ? 0 : createHash('sha256').update(texts).digest().readUIntBE(0, 6)
+    return contentOf(await recall(state.get<string>('probe') ?? id, PROBE_LIMIT, call))
   }, options)
 
   return {
@@ -112,7 +121,7 @@ function openStore(
       const session = { id: randomUUID() }
       for (const turns of batches(given.turns, options.batchSize)) {
         const said = turns.map((turn) => ({
-          role: turn.role === 'assistant' ? 'assistant' : 'user',
+          role: roleOf(turn) === 'assistant' ? 'assistant' : 'user',
           content: withDate(withSpeaker(turn), given),
         }))
         const messages = said.map(({ role, content }) => ({ role, type: 'text', text: content }))
@@ -127,4 +136,21 @@ function openStore(
     ready: stability.ready,
     search: ({ text, topK }, call) => recall(text, topK, call),
   }
+}
+
+/** A summary comes inside its fact, or beside the facts with its fact's id. */
+function memoriesOf(reply: Recalled, showsSummaries: boolean): Memory[] {
+  const hits = reply.facts.map((fact) => {
+    const beside = (reply.summaries ?? []).filter(
+      (summary) => fact.id && (summary.entity_fact_id ?? summary.fact_id) === fact.id,
+    )
+    const shown = showsSummaries ? [...(fact.summaries ?? []), ...beside] : []
+    return {
+      id: fact.id ?? undefined,
+      text: fact.content,
+      score: fact.rank_score ?? fact.similarity ?? undefined,
+      passages: shown.flatMap(({ content }) => content ?? []),
+    }
+  })
+  return withPassages('Summary', hits)
 }

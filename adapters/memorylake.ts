@@ -6,10 +6,12 @@ import type { Call, Memory, Scope, Store, Turn } from '../src/adapter/types.ts'
 import { trackJobs } from '../src/adapter/wait.ts'
 import { assignedId } from './shared/assigned-id.ts'
 import { deleteAt } from './shared/delete.ts'
+import { originIn, trackOrigins } from './shared/origins.ts'
 import { allPages } from './shared/pages.ts'
 
 const DEFAULT_URL = 'https://app.memorylake.ai/openapi/memorylake'
 const PAGE_SIZE = 200
+const CHANGES_PER_PAGE = 100
 
 const memorylakeOptions = z.strictObject({
   apiKey: z.string().optional(),
@@ -31,6 +33,12 @@ const bound = envelope(z.unknown())
 const cooking = envelope(z.object({ cook_finished: z.boolean() }))
 const found = envelope(z.object({ facts }))
 const listing = envelope(z.object({ items: facts, continuation_token: z.string().nullish() }))
+const changes = envelope(
+  z.object({
+    items: z.array(z.object({ fact_id: z.string().nullish() })).nullish(),
+    continuation_token: z.string().nullish(),
+  }),
+)
 
 export default defineAdapter({
   name: 'memorylake',
@@ -84,11 +92,32 @@ function openStore(http: Http, { id, state }: Scope, workspace: string): Store {
   )
   // Actors own facts across the whole account, so no two scopes share one.
   const actors = (): Map<string, string> => new Map(state.get<[string, string][]>('actors'))
+  const origins = trackOrigins(state)
   const jobs = trackJobs(state, async (conversation, call) => {
     const path = `${workspace}/memories/conversations/${conversation}/cook-status`
     const { cook_finished } = await http({ method: 'GET', path, reply: cooking }, call)
-    return cook_finished ? 'done' : 'pending'
+    if (!cook_finished) return 'pending'
+    await noteFacts(conversation, call)
+    return 'done'
   })
+
+  /** A fact has no date of its own, so it gets that of the last conversation that changed it. */
+  async function noteFacts(conversation: string, call: Call): Promise<void> {
+    const path = `${workspace}/memories/conversations/${conversation}/fact-actions`
+    const everyOwner = [
+      { owner_type: 'project', owner_id: project.get() },
+      ...[...actors().values()].map((owner_id) => ({ owner_type: 'actor', owner_id })),
+    ]
+    for (const owner of everyOwner) {
+      const factIds = await allPages<string, string>(async (continuation_token) => {
+        const query = { ...owner, page_size: CHANGES_PER_PAGE, continuation_token }
+        const page = await http({ method: 'GET', path, query, reply: changes }, call)
+        const items = (page.items ?? []).flatMap(({ fact_id }) => fact_id ?? [])
+        return { items, next: page.continuation_token }
+      })
+      origins.note(factIds.map((factId) => [factId, origins.of(conversation)]))
+    }
+  }
 
   async function addActor(name: string, call: Call): Promise<void> {
     const body = { custom_id: `${id}-${actors().size}`, display_name: name }
@@ -127,12 +156,13 @@ function openStore(http: Http, { id, state }: Scope, workspace: string): Store {
           custom_id: turn.id,
           content: [{ block_type: 'TEXT', text: turn.text }],
           parent_message_id: parent,
-          timestamp: session.time,
+          timestamp: session.localTime ?? session.time,
         }
         parent = (
           await http({ method: 'POST', path, body, reply: created, idempotent: true }, call)
         ).id
       }
+      origins.note([[conversation, originIn(session)]])
       jobs.track(conversation)
     },
     ready: jobs.ready,
@@ -140,8 +170,8 @@ function openStore(http: Http, { id, state }: Scope, workspace: string): Store {
       if (!owners()) return []
       const body = { ...owners(), query: text, memory_types: ['fact'], top_k: topK }
       const path = `${workspace}/memories/search`
-      return (await http({ method: 'POST', path, body, reply: found, idempotent: true }, call))
-        .facts
+      const reply = await http({ method: 'POST', path, body, reply: found, idempotent: true }, call)
+      return origins.trace(reply.facts)
     },
     async list(call) {
       if (!owners()) return []
@@ -149,7 +179,7 @@ function openStore(http: Http, { id, state }: Scope, workspace: string): Store {
         const path = `${workspace}/memories/facts`
         const query = { ...owners(), page_size: PAGE_SIZE, continuation_token }
         const page = await http({ method: 'GET', path, query, reply: listing }, call)
-        return { items: page.items, next: page.continuation_token }
+        return { items: origins.trace(page.items), next: page.continuation_token }
       })
     },
     async clear(call) {

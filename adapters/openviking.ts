@@ -12,6 +12,7 @@ import { deleteAt } from './shared/delete.ts'
 import { allPages } from './shared/pages.ts'
 import { serverSessions } from './shared/server-sessions.ts'
 import { serverVersion } from './shared/server-version.ts'
+import { roleOf } from './shared/turns.ts'
 import { waitForJob } from './shared/wait-for-job.ts'
 
 const MAX_MESSAGES = 100
@@ -124,10 +125,10 @@ function openStore(http: Http, scope: Scope, threshold: number): Store {
       const path = `/api/v1/sessions/${id}`
       await http({ method: 'POST', path: '/api/v1/sessions', body: { session_id: id } }, call)
       const messages = session.turns.map((turn) => ({
-        role: turn.role === 'assistant' ? 'assistant' : 'user',
+        role: roleOf(turn) === 'assistant' ? 'assistant' : 'user',
         // `peer_id` would file a speaker's memories outside the user's folder.
         content: withSpeaker(turn),
-        created_at: session.time,
+        created_at: session.localTime ?? session.time,
       }))
       for (const batch of batches(messages, MAX_MESSAGES)) {
         const body = { messages: batch }

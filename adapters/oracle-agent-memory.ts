@@ -8,9 +8,10 @@ import {
   extractionModels,
   extractionOptions,
   MODEL_VARIABLES,
+  reasoningEffortOf,
   versionWith,
 } from './shared/models.ts'
-import { spokenParts } from './shared/turns.ts'
+import { roleOf, spokenParts } from './shared/turns.ts'
 
 const NAME = 'oracle-agent-memory'
 // Of a very long message the extractor would see only a shortened copy.
@@ -59,7 +60,13 @@ export default defineAdapter({
     const python = await pythonAdapter({
       file: builtInPython('oracle_agent_memory_store'),
       install: 'oracleagentmemory==26.8.0',
-      options: { ...options, database, llm, embedder },
+      options: {
+        ...options,
+        database,
+        llm,
+        embedder,
+        reasoningEffort: reasoningEffortOf(llm.model),
+      },
       // LiteLLM would download a price list on import.
       env: { LITELLM_LOCAL_MODEL_COST_MAP: 'True' },
       render: inText,
@@ -73,6 +80,10 @@ function inText(session: Session): Session {
   const turns = spokenParts(session.turns, MAX_TURN_CHARACTERS)
   return {
     ...session,
-    turns: turns.map((turn) => ({ ...turn, text: withDate(turn.text, session) })),
+    turns: turns.map((turn) => ({
+      ...turn,
+      role: roleOf(turn),
+      text: withDate(turn.text, session),
+    })),
   }
 }

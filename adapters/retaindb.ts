@@ -1,17 +1,23 @@
+import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { batches } from '../src/adapter/batch.ts'
 import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp, type Http } from '../src/adapter/http.ts'
-import { withSpeaker } from '../src/adapter/render.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
+import { untilStable } from '../src/adapter/wait.ts'
 import { CallError } from '../src/support/errors.ts'
 import { shorten } from '../src/support/terminal-text.ts'
 import { deleteAt } from './shared/delete.ts'
 import { sessionLog } from './shared/session-log.ts'
+import { roleOf, spokenParts } from './shared/turns.ts'
 
 const MAX_LISTED = 1000
 const MAX_QUERY_CHARACTERS = 5000
+// The extractor reads no further in a message.
+const MAX_MESSAGE_CHARACTERS = 2500
+// Every hit of the keyword search has this score, and none of them is cached.
+const KEYWORD_SCORE = 0.55
 const MAX_DELETED_PER_REQUEST = 500
 // A timestamp is required. This one stands for "undated", and is never reported as a date.
 const UNDATED = '1970-01-01T00:00:00.000Z'
@@ -21,6 +27,7 @@ const retaindbOptions = z.strictObject({
   baseUrl: z.url().optional(),
   profile: z.enum(['fast', 'balanced', 'quality']).default('fast'),
   promotionMode: z.enum(['session_state_v1', 'user_specific_legacy']).optional(),
+  settleMs: z.number().min(0).default(5000),
 })
 
 const stored = z.object({ id: z.string(), content: z.string(), session_id: z.string().nullish() })
@@ -53,8 +60,8 @@ export default defineAdapter({
     verified: {
       against: 'contract',
       detail:
-        'A test double, and a reading of the server’s routes and their schemas (commit df74113); ' +
-        'not a live server.',
+        'A test double, and a reading of the server’s routes (commit df74113), search (7438d0c) ' +
+        'and extractor (8cfcd46); not a live server.',
     },
     experimental:
       'No schema or SDK could be run against it. A write may return before its embeddings exist.',
@@ -62,7 +69,7 @@ export default defineAdapter({
   traits: {
     maxTopK: 50,
     dates: 'native',
-    readiness: 'immediate',
+    readiness: 'stable',
     persistent: true,
     paidIngest: true,
   },
@@ -84,6 +91,29 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof retaindbOp
   const project = scope.id
   const owner = { project, user_id: scope.id }
   const sessions = sessionLog(scope.state)
+  // Embeddings may follow a write, and no listing shows them.
+  const settling = untilStable(async () => '', { stableMs: 0, settleMs: options.settleMs })
+  let isCacheChecked = false
+
+  /** The server reuses the hits of a similar question for 300 s, but only within one task. */
+  async function find(fields: object, call: Call): Promise<Memory[]> {
+    const body = { ...owner, ...fields, task_id: randomUUID() }
+    const path = '/v1/memory/search'
+    return (await http({ method: 'POST', path, body, reply: found, idempotent: true }, call))
+      .results
+  }
+
+  /** Repeats a search among the memories of a new task. There are none, so a hit is a cached one. */
+  async function refuseSharedCache(fields: object, call: Call): Promise<void> {
+    isCacheChecked = (await find({ ...fields, scope_targets: ['TASK'] }, call)).length === 0
+    if (isCacheChecked) return
+    throw new CallError(
+      'fatal',
+      'This RetainDB server answers a question with the hits of any similar one from the last ' +
+        '300 s, even another user’s. Run a version that keeps its search cache by user and task, ' +
+        'as commit 7438d0c does.',
+    )
+  }
 
   /** The graph is the only listing that covers every kind of memory. It has no pages. */
   async function readGraph(filters: Record<string, string>, call: Call): Promise<Memory[]> {
@@ -107,9 +137,9 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof retaindbOp
       const body = {
         ...owner,
         session_id: session.id,
-        messages: session.turns.map((turn) => ({
-          role: turn.role,
-          content: withSpeaker(turn),
+        messages: spokenParts(session.turns, MAX_MESSAGE_CHARACTERS).map((turn) => ({
+          role: roleOf(turn),
+          content: turn.text,
           timestamp: session.time ?? UNDATED,
         })),
         write_mode: 'sync',
@@ -118,12 +148,13 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof retaindbOp
       const path = '/v1/memory/ingest/session'
       // The reply says `success` even when it lists errors.
       const { errors } = await http({ method: 'POST', path, body, reply: ingested }, call)
+      settling.reset()
       if (!errors?.length) return
       throw new CallError('permanent', `RetainDB failed to ingest: ${JSON.stringify(errors[0])}`)
     },
+    ready: settling.ready,
     async search({ text, topK, time }, call) {
-      const body = {
-        ...owner,
+      const fields = {
         query: shorten(text, MAX_QUERY_CHARACTERS),
         top_k: topK,
         // Words such as "recently" filter by this date, which would otherwise be today.
@@ -132,9 +163,10 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof retaindbOp
         // Else the raw text of queued writes would rank first.
         include_pending: false,
       }
-      const path = '/v1/memory/search'
-      const reply = await http({ method: 'POST', path, body, reply: found, idempotent: true }, call)
-      return reply.results
+      const hits = await find(fields, call)
+      const wasCached = hits.some(({ score }) => score !== KEYWORD_SCORE)
+      if (wasCached && !isCacheChecked) await refuseSharedCache(fields, call)
+      return hits
     },
     async list(call) {
       const { memories, isWhole } = await readAll(call)

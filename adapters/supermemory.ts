@@ -1,6 +1,7 @@
 import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp } from '../src/adapter/http.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
+import { withPreset } from './shared/preset.ts'
 import { openCloudStore } from './supermemory/cloud.ts'
 import { openServerStore } from './supermemory/server.ts'
 import { supermemoryOptions } from './supermemory/shared.ts'
@@ -36,7 +37,7 @@ export default defineAdapter({
     persistent: true,
     paidIngest: true,
   },
-  options: supermemoryOptions,
+  options: withPreset(supermemoryOptions, { search: 'hybrid', eventDates: true, threshold: 0.3 }),
   create(options) {
     const { url, version, openStore } = EDITIONS[options.edition]
     const apiKey = requireEnv('supermemory', options.apiKey, 'SUPERMEMORY_API_KEY')

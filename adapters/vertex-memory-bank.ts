@@ -2,9 +2,11 @@ import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
 import type { Http } from '../src/adapter/http.ts'
 import { withDate, withSpeaker } from '../src/adapter/render.ts'
-import type { Call, Memory, Scope, Store } from '../src/adapter/types.ts'
+import type { Call, Memory, Scope, Session, Store } from '../src/adapter/types.ts'
 import type { JobStatus } from '../src/adapter/wait.ts'
 import { allPages } from './shared/pages.ts'
+import { metadataOf, originOf } from './shared/session-metadata.ts'
+import { roleOf } from './shared/turns.ts'
 import { waitForJob } from './shared/wait-for-job.ts'
 import { connect, versionOf } from './vertex-memory-bank/engine.ts'
 
@@ -23,16 +25,20 @@ const operation = z.object({
   error: z.object({ code: z.number().optional(), message: z.string().optional() }).optional(),
 })
 
+const stringValue = z.object({ stringValue: z.string() }).transform((value) => value.stringValue)
+const fact = z
+  .object({
+    name: z.string(),
+    fact: z.string(),
+    metadata: z.object({ session_id: stringValue, session_time: stringValue }).partial().optional(),
+  })
+  .transform(
+    ({ name, fact, metadata }): Memory => ({ id: name, text: fact, ...originOf(metadata) }),
+  )
+
 const retrieved = z.object({
   retrievedMemories: z
-    .array(
-      z
-        .object({
-          memory: z.object({ name: z.string(), fact: z.string() }),
-          distance: z.number().optional(),
-        })
-        .transform(({ memory, distance }) => ({ id: memory.name, text: memory.fact, distance })),
-    )
+    .array(z.object({ memory: fact, distance: z.number().default(0) }))
     .default([]),
   nextPageToken: z.string().optional(),
 })
@@ -98,7 +104,7 @@ function openStore(http: Http, engine: string, { id }: Scope, consolidate: boole
     allPages<Memory, string>(async (pageToken) => {
       const simpleRetrievalParams = { pageSize: MAX_RESULTS, pageToken }
       const page = await retrieve({ simpleRetrievalParams }, call)
-      const items = page.retrievedMemories.map(({ id, text }) => ({ id, text }))
+      const items = page.retrievedMemories.map(({ memory }) => memory)
       return { items, next: page.nextPageToken }
     })
 
@@ -108,18 +114,24 @@ function openStore(http: Http, engine: string, { id }: Scope, consolidate: boole
       if (session.turns.length === 0) return
       const events = session.turns.map((turn) => ({
         content: {
-          role: turn.role === 'assistant' ? 'model' : 'user',
+          role: roleOf(turn) === 'assistant' ? 'model' : 'user',
           parts: [{ text: withDate(withSpeaker(turn), session) }],
         },
       }))
       const path = `/${engine}/memories:generate`
-      const body = { scope, directContentsSource: { events }, disableConsolidation: !consolidate }
+      const body = {
+        scope,
+        directContentsSource: { events },
+        disableConsolidation: !consolidate,
+        // Extraction rewords a fact, and may drop the date in its text.
+        metadata: typedMetadataOf(session),
+      }
       await finish(await http({ method: 'POST', path, body, reply: operation }, call), call)
     },
     async search({ text, topK }, call) {
       const page = await retrieve({ similaritySearchParams: { searchQuery: text, topK } }, call)
       return page.retrievedMemories
-        .map(({ distance = 0, ...memory }) => ({ ...memory, score: 1 / (1 + distance) }))
+        .map(({ memory, distance }) => ({ ...memory, score: 1 / (1 + distance) }))
         .sort((a, b) => b.score - a.score)
     },
     list,
@@ -133,4 +145,9 @@ function openStore(http: Http, engine: string, { id }: Scope, consolidate: boole
       for (const deletion of deletions) await finish(deletion, call)
     },
   }
+}
+
+function typedMetadataOf(session: Session): Record<string, { stringValue: string }> {
+  const entries = Object.entries(metadataOf(session)).filter(([, value]) => value)
+  return Object.fromEntries(entries.map(([key, stringValue]) => [key, { stringValue }]))
 }

@@ -4,10 +4,12 @@ import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp } from '../src/adapter/http.ts'
 import { withSpeaker } from '../src/adapter/render.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import type { Call, Memory, Scope, Store, Turn } from '../src/adapter/types.ts'
+import type { Call, Memory, Scope, Session, Store } from '../src/adapter/types.ts'
 import { untilStable } from '../src/adapter/wait.ts'
 import { CallError, type FailureKind } from '../src/support/errors.ts'
 import { shorten } from '../src/support/terminal-text.ts'
+import { contentOf, quietTimes } from './shared/settling.ts'
+import { roleOf } from './shared/turns.ts'
 
 const DEFAULT_HOST = 'api-knowledgebase.mlp.cn-beijing.volces.com'
 const ASSISTANT = 'memtrial'
@@ -30,7 +32,7 @@ const schema = z.strictObject({
   eventTypes: z.array(z.string()).default(['event_v1']),
   profileTypes: z.array(z.string()).default(['profile_v1']),
   batchSize: z.int().positive().default(20),
-  stableMs: z.int().nonnegative().default(60_000),
+  ...quietTimes(60_000),
 })
 
 const hit = z.object({
@@ -133,26 +135,24 @@ function openStore(post: Post, { id, state }: Scope, options: z.output<typeof sc
     throw new CallError('permanent', `Viking lists at most ${MAX_RESULTS} memories of a user.`)
   }
 
-  const stability = untilStable(async (call) => (await list(call)).length, options)
+  const stability = untilStable(async (call) => contentOf(await list(call)), options)
 
   return {
     async add(session, call) {
       stability.reset()
       if (!session.time) state.set('undated', true)
-      const nameOf = (role: Turn['role']): string =>
-        session.turns.find((turn) => turn.role === role)?.speaker ?? role
       const metadata = {
         default_user_id: owner.user_id,
-        default_user_name: nameOf('user'),
+        default_user_name: userNameOf(session),
         default_assistant_id: ASSISTANT,
-        default_assistant_name: nameOf('assistant'),
+        default_assistant_name: 'assistant',
         time: session.time ? Date.parse(session.time) : Date.now(),
       }
       for (const turns of batches(session.turns, batchSize)) {
         // A session id that is used again overwrites what it held.
         const written = state.get<number>('batches') ?? 0
         state.set('batches', written + 1)
-        const messages = turns.map((turn) => ({ role: turn.role, content: withSpeaker(turn) }))
+        const messages = turns.map((turn) => ({ role: roleOf(turn), content: withSpeaker(turn) }))
         const session_id = `${owner.user_id}_${written}`
         await post('/api/memory/session/add', { session_id, messages, metadata }, call)
       }
@@ -165,6 +165,11 @@ function openStore(post: Post, { id, state }: Scope, options: z.output<typeof sc
       await post('/api/memory/profile/batch_delete', { filter: owner }, call)
     },
   }
+}
+
+/** A profile is built for the user alone, so all named people are that user. */
+function userNameOf({ turns }: Session): string {
+  return [...new Set(turns.flatMap((turn) => turn.speaker ?? []))].join(' and ') || 'user'
 }
 
 /** The raw dialogue is left out: it would be context that top-k does not count. */

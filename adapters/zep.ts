@@ -11,6 +11,7 @@ import { assignedId } from './shared/assigned-id.ts'
 import { deleteAt } from './shared/delete.ts'
 import { interleave } from './shared/interleave.ts'
 import { allPages } from './shared/pages.ts'
+import { presetOption, withPreset } from './shared/preset.ts'
 import { spokenParts } from './shared/turns.ts'
 import { waitForJob } from './shared/wait-for-job.ts'
 
@@ -28,6 +29,7 @@ const zepOptions = z.strictObject({
     .default(['edges']),
   reranker: z.enum(['rrf', 'cross_encoder']).default('rrf'),
   settleMs: z.number().min(0).default(5000),
+  preset: presetOption,
 })
 
 const created = z.object({ uuid: z.string() })
@@ -89,7 +91,7 @@ export default defineAdapter({
     persistent: true,
     paidIngest: true,
   },
-  options: zepOptions,
+  options: withPreset(zepOptions, { search: ['edges', 'nodes'], reranker: 'cross_encoder' }),
   create(options) {
     const http = createHttp({
       service: 'Zep',
@@ -128,7 +130,7 @@ function openStore(http: Http, { id, state }: Scope, options: z.output<typeof ze
           graph_uuid,
           data_type: 'message',
           data: turn.text,
-          reference_time: session.time,
+          reference_time: session.localTime ?? session.time,
         }))
         const path = `/batches/${await draft.ensure(call)}/items`
         const reply = await http({ method: 'POST', path, body: { items }, reply: appended }, call)

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { z } from 'zod'
 import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { dateInWords } from '../../src/adapter/render.ts'
+import { dayOf } from '../../src/adapter/render.ts'
 import type { AdapterAnswer, Call, Query } from '../../src/adapter/types.ts'
 import { pollUntil } from '../../src/adapter/wait.ts'
 import { CallError, isCallError } from '../../src/support/errors.ts'
@@ -85,7 +85,7 @@ export async function startGateway(
 
 async function ask(http: Http, setup: Setup, query: Query, call: Call): Promise<AdapterAnswer> {
   const { gatewayModel, instructions, isLegacy } = setup
-  const today = query.time ? `[Asked on ${dateInWords(query.time)}] ` : ''
+  const today = query.time ? `[Asked on ${dayOf(query)}] ` : ''
   const body = { model: `openclaw/${AGENT}`, input: today + query.text, instructions }
   const headers = gatewayModel ? { 'x-openclaw-model': `${PROVIDER}/${gatewayModel}` } : undefined
   const { status, output, usage } = await http(

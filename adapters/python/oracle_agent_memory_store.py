@@ -18,7 +18,7 @@ from oracleagentmemory.core import (
     SchemaPolicy,
 )
 from oracleagentmemory.core.embedders.embedder import Embedder
-from oracleagentmemory.core.llms.llm import Llm
+from oracleagentmemory.core.llms.llm import Llm, LlmApiType
 
 Json = dict[str, Any]
 Memories = list[Json]
@@ -41,6 +41,15 @@ def model_settings(endpoint: Json) -> Json:
         "api_base": endpoint["baseUrl"],
         "api_key": endpoint["apiKey"],
     }
+
+
+def llm_of(options: Json) -> Any:
+    settings = model_settings(options["llm"])
+    if options.get("reasoningEffort"):
+        # For such models the library would choose the Responses API, which few other servers have.
+        settings["api_type"] = LlmApiType.CHAT_COMPLETIONS
+        settings["reasoning_effort"] = options["reasoningEffort"]
+    return Llm(**settings)
 
 
 def extraction_of(options: Json) -> Any:
@@ -78,7 +87,7 @@ def connect(options: Json) -> Any:
             client = OracleAgentMemory(
                 connection=pool,
                 embedder=Embedder(**model_settings(options["embedder"])),
-                llm=Llm(**model_settings(options["llm"])),
+                llm=llm_of(options),
                 memory_extraction_config=extraction_of(options),
                 schema_policy=SchemaPolicy.CREATE_IF_NECESSARY,
                 memory_store_id=options["storeId"],

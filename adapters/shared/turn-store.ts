@@ -20,7 +20,7 @@ export function createTurnStore({ keepIn }: Scope): TurnStore {
     add(session) {
       const added = session.turns.map((turn) => ({
         text: withSpeaker(turn),
-        time: session.time,
+        time: session.localTime ?? session.time,
         turnIds: [turn.id],
         sessionId: session.id,
       }))

@@ -12,7 +12,7 @@ import {
   PAGE_SIZE,
   pagination,
   progress,
-  results,
+  resultsWith,
   type SupermemoryOptions,
   statusOf,
 } from './shared.ts'
@@ -22,6 +22,7 @@ const listing = z.object({ memories: currentMemories, pagination })
 
 export function openCloudStore(http: Http, scope: Scope, options: SupermemoryOptions): Store {
   const namespace = `/ns/${scope.id}`
+  const results = resultsWith(options)
   const jobs = trackJobs(scope.state, async (id, call) => {
     const path = `${namespace}/document/${id}`
     return statusOf((await http({ method: 'GET', path, reply: document }, call)).system)

@@ -13,7 +13,7 @@ import {
   PAGE_SIZE,
   pagination,
   progress,
-  results,
+  resultsWith,
   type SupermemoryOptions,
   statusOf,
 } from './shared.ts'
@@ -22,6 +22,7 @@ const listing = z.object({ memoryEntries: currentMemories, pagination })
 
 export function openServerStore(http: Http, scope: Scope, options: SupermemoryOptions): Store {
   const containerTag = scope.id
+  const results = resultsWith(options)
   const jobs = trackJobs(scope.state, async (id, call) =>
     statusOf(await http({ method: 'GET', path: `/v3/documents/${id}`, reply: progress }, call)),
   )

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Memory } from '../../src/adapter/types.ts'
 import type { JobStatus } from '../../src/adapter/wait.ts'
+import { presetOption, withEventDates } from '../shared/preset.ts'
 import { originOf, sessionFields } from '../shared/session-metadata.ts'
 
 export const PAGE_SIZE = 100
@@ -14,6 +15,8 @@ export const supermemoryOptions = z.strictObject({
   threshold: z.number().min(0).max(1).default(0),
   rerank: z.boolean().default(false),
   rewriteQuery: z.boolean().default(false),
+  eventDates: z.boolean().default(false),
+  preset: presetOption,
 })
 
 export type SupermemoryOptions = z.output<typeof supermemoryOptions>
@@ -29,6 +32,9 @@ export function statusOf({ status, dreamingStatus }: z.output<typeof progress>):
 }
 
 const document = z.object({ metadata: sessionFields.nullish() })
+const temporalContext = z.object({
+  eventDate: z.union([z.string(), z.array(z.string())]).nullish(),
+})
 
 const entry = z.object({
   id: z.string(),
@@ -37,28 +43,33 @@ const entry = z.object({
   similarity: z.number().nullish(),
   isLatest: z.boolean().nullish(),
   isForgotten: z.boolean().nullish(),
-  metadata: sessionFields.nullish(),
+  metadata: sessionFields.extend({ temporalContext: temporalContext.nullish() }).nullish(),
   // The source document, as v5 and as v4 name it.
   included: z.object({ document: document.nullish() }).nullish(),
   documents: z.array(document).nullish(),
 })
 
-function toMemory(hit: z.output<typeof entry>): Memory {
+function toMemory(hit: z.output<typeof entry>, showsEventDates = false): Memory {
+  const dates = showsEventDates ? [hit.metadata?.temporalContext?.eventDate ?? []].flat() : []
   const source = hit.included?.document ?? hit.documents?.[0]
   return {
     id: hit.id,
-    text: hit.memory ?? hit.chunk ?? '',
+    text: withEventDates(hit.memory ?? hit.chunk ?? '', dates, ', '),
     score: hit.similarity ?? undefined,
     ...originOf({ ...source?.metadata, ...hit.metadata }),
   }
 }
 
-export const results = z
-  .object({ results: z.array(entry.refine((hit) => hit.memory ?? hit.chunk, 'no text')) })
-  .transform((reply) => reply.results.map(toMemory))
+const found = z.object({
+  results: z.array(entry.refine((hit) => hit.memory ?? hit.chunk, 'no text')),
+})
+
+export function resultsWith({ eventDates }: SupermemoryOptions): z.ZodType<Memory[]> {
+  return found.transform((reply) => reply.results.map((hit) => toMemory(hit, eventDates)))
+}
 
 export const currentMemories = z
   .array(entry.extend({ memory: z.string() }))
   .transform((entries) =>
-    entries.filter((one) => one.isLatest !== false && !one.isForgotten).map(toMemory),
+    entries.filter((one) => one.isLatest !== false && !one.isForgotten).map((one) => toMemory(one)),
   )

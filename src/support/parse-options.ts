@@ -2,8 +2,9 @@ import type { z } from 'zod'
 import { UserError } from './errors.ts'
 import { suggest } from './suggest.ts'
 
-/** The keys of an object schema; none for any other schema. */
+/** The keys of an object schema, also behind `z.preprocess`; none for any other schema. */
 export function keysOf(schema: z.ZodType | undefined): string[] {
+  if (schema && 'out' in schema) return keysOf(schema.out as z.ZodType)
   return schema && 'shape' in schema ? Object.keys(schema.shape as object) : []
 }
 

@@ -19,6 +19,13 @@ test('each turn goes with its date and speaker to the chosen tier, and is follow
   expect(double.sentTo('GET /assistants/{id}/memories')).toEqual([])
 })
 
+test('a memory has the date of the session whose operation wrote it', async () => {
+  const { store, call } = await start(subject)
+  await ingest(store)
+  const times = (await store.list(call)).map(({ time }) => time)
+  expect(times).toEqual([SESSIONS[0].time, SESSIONS[0].time, SESSIONS[1].time])
+})
+
 test('writes that name no operation are waited for until the count stands still', async () => {
   const double = (memory) => backboardApi(memory, { signals: false })
   const { store, call } = await start({ adapter, double }, { stableMs: 20 })

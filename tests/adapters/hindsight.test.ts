@@ -48,3 +48,18 @@ test('the native answer is told the date, and brings its facts and usage', async
   })
   expect(double.requests.at(-1).body.query).toBe('[1 July 2023] greyhound')
 })
+
+test('the vendor’s preset searches hard, and shows event dates and each chunk once', async () => {
+  const { double, store, call } = await start(subject, { preset: 'vendor' })
+  await ingest(store)
+  const [occurred_start, occurred_end] = ['2023-05-01T00:00:00Z', '2023-05-07T23:59:59Z']
+  double.memory.all()[0].occurred = { occurred_start, occurred_end }
+  const hits = await store.search({ text: 'greyhound sister', topK: 5 }, call)
+  const [first, second] = SESSIONS[0].turns.map(({ speaker, text }) => `${speaker}: ${text}`)
+  expect(hits.map(({ text }) => text)).toEqual([
+    `${first} (event date: 1 May 2023 to 7 May 2023)\nSource: ${first}\n${second}`,
+    second,
+  ])
+  expect(double.requests.at(-1).body.budget).toBe('high')
+  expect(double.sentTo('PUT /v1/default/banks/{bank}')[0].body.enable_observations).toBe(false)
+})

@@ -4,7 +4,7 @@ import { lettaApi } from './doubles/letta.ts'
 import { describeHttpAdapter, ingest, QUERY, SESSIONS, start } from './kit/index.ts'
 
 const archival = { adapter, double: lettaApi }
-const agent = { adapter, double: lettaApi, options: { mode: 'agent', model: 'openai/gpt-4.1' } }
+const agent = { adapter, double: lettaApi, options: { mode: 'agent', model: 'openai/gpt-6-luna' } }
 const saying = (text) => [{ ...SESSIONS[0], turns: [{ ...SESSIONS[0].turns[0], text }] }]
 
 describeHttpAdapter('letta archival', archival)
@@ -19,9 +19,16 @@ test('a passage keeps its date and its turn', async () => {
   ])
 })
 
+test('what an agent archives has the date of the session that it was reading', async () => {
+  const { store, call } = await start(agent)
+  await ingest(store)
+  const times = (await store.list(call)).map(({ time }) => time)
+  expect(times).toEqual([SESSIONS[0].time, SESSIONS[0].time, SESSIONS[1].time])
+})
+
 test('the version names the mode, so that no result is labelled just Letta', async () => {
   expect((await start(archival)).adapter.version).toContain('archival passages')
-  expect((await start(agent)).adapter.version).toContain('agent on openai/gpt-4.1')
+  expect((await start(agent)).adapter.version).toContain('agent on openai/gpt-6-luna')
 })
 
 test('an agent’s core memory comes before its passages', async () => {

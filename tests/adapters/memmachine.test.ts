@@ -28,15 +28,15 @@ test('the platform needs a key', async () => {
   await expect(adapter({ edition: 'platform' })).rejects.toThrow('MEMMACHINE_API_KEY')
 })
 
-test('semantic memory is waited for, and shares top-k with the episodes', async () => {
+test('semantic memory is waited for, knows who spoke and when, and shares top-k', async () => {
   const { adapter, store, call } = await start(server, { semantic: true, stableMs: 50 })
   await write(store)
   await expect.poll(() => store.ready(call), { interval: 5, timeout: 30_000 }).toBe(true)
   const hits = await store.search({ text: 'I started cello', topK: 3 }, call)
   expect(hits.map(({ text }) => text)).toEqual([
-    'Ana: I started cello lessons.',
-    'Life, news: I started cello lessons.',
-    'Ana: I adopted a greyhound called Biscuit.',
+    'Ana: [20 June 2023] I started cello lessons.',
+    'Life, news: Ana: [20 June 2023] I started cello lessons.',
+    'Ana: [8 May 2023] I adopted a greyhound called Biscuit.',
   ])
   expect(adapter.traits.readiness).toBe('stable')
 })

@@ -42,3 +42,23 @@ test('a reply in an unknown shape is not taken for "no memories"', async () => {
   const { store, call } = await start(subject, { baseUrl: url })
   await expect(store.search(QUERY, call)).rejects.toThrow('unexpected shape')
 })
+
+test('the vendor’s preset shows each summary once, after the first of its facts', async () => {
+  const { store, call } = await start(subject, { preset: 'vendor' })
+  await ingest(store)
+  const hits = await store.search(QUERY, call)
+  expect(hits.map(({ text }) => text.split('\n').slice(1))).toEqual([
+    ['Summary: A chat of 2 turns.'],
+    ['Summary: A chat of 1 turns.'],
+    [],
+  ])
+})
+
+test('a summary inside its fact is shown too', async () => {
+  const results = [{ id: 7, content: 'Has a dog.', summaries: [{ content: 'About pets.' }] }]
+  const { url } = await serve((_, response) => sendJson(response, 200, { results }))
+  const { store, call } = await start(subject, { baseUrl: url, summaries: true })
+  expect(await store.search(QUERY, call)).toEqual([
+    { id: '7', text: 'Has a dog.\nSummary: About pets.' },
+  ])
+})

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import adapter from '../../adapters/memorylake.ts'
 import { memorylakeApi } from './doubles/memorylake.ts'
-import { describeHttpAdapter, ingest, SESSIONS, start } from './kit/index.ts'
+import { describeHttpAdapter, ingest, longSession, SESSIONS, start } from './kit/index.ts'
 
 const subject = {
   adapter,
@@ -21,6 +21,13 @@ test('each speaker is one actor, and each message has its date', async () => {
     actor_id: actors[0].reply.data.id,
     timestamp: SESSIONS[1].time,
   })
+})
+
+test('every fact has the date of its conversation, past one page of changes', async () => {
+  const { store, call } = await start(subject)
+  await ingest(store, [longSession(210), SESSIONS[1]])
+  const times = (await store.list(call)).map(({ time }) => time)
+  expect(times).toEqual([...Array(210).fill(SESSIONS[0].time), SESSIONS[1].time])
 })
 
 test('a missing workspace is named', async () => {

@@ -1,9 +1,17 @@
 import { expect, test } from 'vitest'
 import adapter from '../../adapters/retaindb.ts'
-import { retaindbServer } from './doubles/retaindb.ts'
-import { describeHttpAdapter, ingest, longSession, QUERY, SESSIONS, start } from './kit/index.ts'
+import { retaindbServer, retaindbWith } from './doubles/retaindb.ts'
+import {
+  describeHttpAdapter,
+  ingest,
+  longSession,
+  QUERY,
+  SESSIONS,
+  start,
+  write,
+} from './kit/index.ts'
 
-const subject = { adapter, double: retaindbServer }
+const subject = { adapter, double: retaindbServer, options: { settleMs: 0 } }
 
 describeHttpAdapter('retaindb', subject)
 
@@ -13,7 +21,30 @@ test('a question without a date is asked at the end of the history, not today', 
   await store.search(QUERY, call)
   await store.search({ ...QUERY, time: undefined }, call)
   const dates = double.sentTo('POST /v1/memory/search').map(({ body }) => body.question_date)
-  expect(dates).toEqual([QUERY.time, SESSIONS[1].time])
+  expect(dates).toEqual([QUERY.time, QUERY.time, SESSIONS[1].time])
+})
+
+test('a similar question gets hits of its own', async () => {
+  const { store, call } = await start(subject)
+  await ingest(store)
+  const ask = (topic) => store.search({ text: `What was said about: ${topic}`, topK: 5 }, call)
+  expect((await ask('greyhound'))[0].text).toContain('Biscuit')
+  expect((await ask('cello'))[0].text).toContain('lessons')
+})
+
+test('a server whose cache no request can avoid stops the run before its first score', async () => {
+  const { store, call } = await start({ ...subject, double: retaindbWith(() => 'everyone') })
+  await ingest(store)
+  await expect(store.search(QUERY, call)).rejects.toMatchObject({
+    kind: 'fatal',
+    message: expect.stringContaining('search cache'),
+  })
+})
+
+test('a write is given time to be embedded', async () => {
+  const { store, call } = await start(subject, { settleMs: 60_000 })
+  await write(store)
+  expect([await store.ready(call), await store.ready(call)]).toEqual([false, false])
 })
 
 test('the timestamp that an undated session must have is not reported', async () => {

@@ -33,6 +33,23 @@ describe.each(Object.entries({ cloud, server }))('the %s', (_, subject) => {
     expect((await store.search(QUERY, call))[0].text).toContain('Biscuit')
   })
 
+  test('with the vendor’s preset, searches chunks too and shows when things happened', async () => {
+    const searchWith = async (options) => {
+      const { double, store, call } = await start(subject, options)
+      await ingest(store)
+      double.memory.all()[0].eventDate = ['2023-05-07', 'last spring']
+      const [{ text }] = await store.search(QUERY, call)
+      return { text, ...double.requests.at(-1).body }
+    }
+    const said = 'Ana: I adopted a greyhound called Biscuit.'
+    expect(await searchWith({})).toMatchObject({ text: said, searchMode: 'memories' })
+    expect(await searchWith({ preset: 'vendor' })).toMatchObject({
+      text: `${said} (event date: 7 May 2023, last spring)`,
+      searchMode: 'hybrid',
+      threshold: 0.3,
+    })
+  })
+
   test('lists no superseded memory', async () => {
     const { double, store, call } = await start(subject)
     await ingest(store)

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import adapter from '../../adapters/vertex-memory-bank.ts'
 import { ENGINE, vertexMemoryBank } from './doubles/vertex-memory-bank.ts'
-import { describeHttpAdapter, ingest, SESSIONS, start } from './kit/index.ts'
+import { describeHttpAdapter, ingest, QUERY, SESSIONS, start } from './kit/index.ts'
 
 const subject = {
   adapter,
@@ -17,9 +17,18 @@ test('a session is sent only once the one before it has been consolidated', asyn
   const { double, store, call } = await start(subject)
   await store.add(SESSIONS[0], call)
   expect(double.memory.all().map(({ text }) => text)).toEqual([
-    '[8 May 2023] Ana: I adopted a greyhound called Biscuit.',
-    '[8 May 2023] Ben: My sister moved to Lisbon.',
+    'Ana: I adopted a greyhound called Biscuit.',
+    'Ben: My sister moved to Lisbon.',
   ])
+})
+
+test('the extractor reads the date, and a fact comes back with its session', async () => {
+  const { double, store, call } = await start(subject)
+  await ingest(store)
+  expect(JSON.stringify(double.requests)).toContain('[8 May 2023] Ana: I adopted')
+  const origin = { sessionId: SESSIONS[0].id, time: SESSIONS[0].time }
+  expect(await store.search(QUERY, call)).toMatchObject([origin])
+  expect((await store.list(call))[0]).toMatchObject(origin)
 })
 
 test('the nearest memory has the highest score', async () => {

@@ -17,8 +17,7 @@ test('dates and speakers are sent natively, and only an event comes back dated',
   const { double, store, call } = await start(subject)
   await ingest(store)
   expect(double.requests[0].body.metadata).toMatchObject({
-    default_user_name: 'Ana',
-    default_assistant_name: 'Ben',
+    default_user_name: 'Ana and Ben',
     time: 1683554160000,
   })
   const hits = await store.search({ text: 'greyhound Lisbon', topK: 5 }, call)

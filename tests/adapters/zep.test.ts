@@ -1,7 +1,15 @@
 import { expect, test } from 'vitest'
 import adapter from '../../adapters/zep.ts'
 import { zepCloud } from './doubles/zep.ts'
-import { describeHttpAdapter, ingest, newCall, QUERY, SESSIONS, start } from './kit/index.ts'
+import {
+  describeHttpAdapter,
+  exercise,
+  ingest,
+  newCall,
+  QUERY,
+  SESSIONS,
+  start,
+} from './kit/index.ts'
 
 const subject = { adapter, double: zepCloud, options: { settleMs: 0 }, manyTurns: 400 }
 const ITEMS = 'POST /batches/{id}/items'
@@ -54,3 +62,20 @@ test('clearing deletes a batch that was never processed', async () => {
   await store.clear(call)
   expect(double.sentTo('DELETE /batches/{id}')).toMatchObject([{ status: 204 }])
 })
+
+test('the vendor’s preset reranks edges and nodes, unless an option says otherwise', async () => {
+  const searchesWith = async (options) => {
+    const double = await exercise(subject, { preset: 'vendor', ...options })
+    const searches = double.sentTo('POST /graphs/{id}/search/{kind}')
+    return searches.map(({ params, body }) => `${params.kind} ${body.reranker}`).sort()
+  }
+  expect(await searchesWith({})).toEqual(['edges cross_encoder', 'nodes cross_encoder'])
+  expect(await searchesWith({ reranker: 'rrf' })).toEqual(['edges rrf', 'nodes rrf'])
+})
+
+test.each([
+  [{ preset: 'vendors' }, /"vendors" is not valid.*vendor/],
+  [{ presets: 'vendor' }, /"presets" is not an option.*"?preset\b/],
+])('the misspelling in %j is named', (options, message) =>
+  expect(start(subject, options)).rejects.toThrow(message),
+)

@@ -85,6 +85,14 @@ test('fills a large top-k, and lists past one page, without observations', async
   expect(await list()).toHaveLength(130)
 })
 
+test('the vendor’s preset brings each source chunk once', async () => {
+  const { search } = await filledStore('hindsight', system, { options: { preset: 'vendor' } })
+  const hits = await search('Who adopted a greyhound, and whose sister moved to Lisbon?')
+  const withChunk = hits.filter(({ text }) => /\nSource: .*Biscuit.*Lisbon/s.test(text))
+  expect(hits.filter(({ sessionId }) => sessionId === 's1')).toHaveLength(2)
+  expect(withChunk).toHaveLength(1)
+})
+
 test('a failed extraction is an error', async ({ onTestFinished }) => {
   onTestFinished(system.model.outage())
   await expect(filledStore('hindsight', system)).rejects.toThrow(/background job .* failed/)

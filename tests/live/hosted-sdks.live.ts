@@ -47,16 +47,16 @@ const redisClient = () => pythonEnv('redis-client', ['redis-agent-memory==0.4.1'
 const VENDORS = {
   zep: {
     subject: { adapter: zep, double: zepCloud, options: { settleMs: 0 } },
-    variants: [{ search: ['edges', 'nodes', 'episodes'], reranker: 'cross_encoder' }],
+    variants: [{ search: ['edges', 'nodes', 'episodes'], preset: 'vendor' }],
     unused: ['DELETE /batches/{id}'],
   },
   supermemory_cloud: {
     subject: { adapter: supermemory, double: supermemoryCloud },
-    variants: [{}, { search: 'hybrid', rerank: true, dreaming: 'dynamic' }],
+    variants: [{}, { preset: 'vendor', rerank: true, dreaming: 'dynamic' }],
   },
   supermemory_server: {
     subject: { adapter: supermemory, double: supermemoryServer, options: { edition: 'server' } },
-    variants: [{}, { search: 'hybrid', rerank: true }],
+    variants: [{}, { preset: 'vendor', rerank: true }],
     install: olderClient,
     unused: ['POST /v4/memories/list', 'DELETE /v3/container-tags/{tag}'],
   },

@@ -8,9 +8,9 @@ import { freePort, scratchFolder, startServer } from './support/process.ts'
 import { filledStore } from './support/store.ts'
 import { describeLive } from './support/suite.ts'
 
-/** Only a greyhound is worth a place in the profile. */
+/** Only a greyhound is worth a place in the profile, and only with its owner and date. */
 function chat({ user }) {
-  if (!/<HISTORY>.*greyhound/s.test(user)) return undefined
+  if (!/<HISTORY>.*Ana.*8 May 2023.*greyhound/s.test(user)) return undefined
   return { commands: [{ command: 'add', tag: 'Pets', feature: 'dog', value: 'a greyhound' }] }
 }
 

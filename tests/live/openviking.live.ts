@@ -12,11 +12,11 @@ import { offlineTiktoken } from './support/tiktoken.ts'
 const KEY = 'live-test-key'
 const LAST_WORDS = 'Farewell, model.'
 
-/** Each message becomes an event. The server takes them as a small program. */
+/** Each message of the user becomes an event, as the server's templates demand. The server takes them as a small program. */
 function chat({ prompt, user }) {
   if (!prompt.includes('sdk.commit()')) return 'A summary.'
   const events = Array.from(
-    user.matchAll(/^\[(\d+)\]\[\w+\]\[.*?\]: (.*)/gm),
+    user.matchAll(/^\[(\d+)\]\[user\]\[.*?\]: (.*)/gm),
     ([, index, text]) => {
       const fields = { event_name: `remark_${index}`, goal: 'chat', summary: text, ranges: index }
       const named = Object.entries(fields).map(

@@ -28,6 +28,7 @@ async function setUp(chat = extractor) {
   const model = await startModel({ chat })
   const endpoint = { baseUrl: model.url, apiKey: model.key }
   return {
+    model,
     env: {
       ...(await offlineTiktoken()),
       MEMTRIAL_PYTHON: python,
@@ -57,6 +58,15 @@ test('extracted memories keep their session’s date', async () => {
   expect(memories).toHaveLength(3)
   expect(memories[0].text).toBe('[8 May 2023] Ana said: I adopted a greyhound called Biscuit.')
   expect(memories[0]).toMatchObject({ sessionId: 's1', time: SESSIONS[0].time })
+})
+
+test('the default model is asked not to reason, and both people are users', async () => {
+  const system = await setUp()
+  await filledStore(NAME, system)
+  const { body } = system.model.requests.find(({ path }) => path === '/chat/completions')
+  expect(body).toMatchObject({ model: 'gpt-6-luna', reasoning_effort: 'none' })
+  expect(JSON.stringify(body.messages)).toMatch(/\buser\b[^[]{0,120}\[8 May 2023\] Ben/)
+  expect(JSON.stringify(body.messages)).not.toMatch(/assistant[^[]{0,120}\[8 May 2023\] Ben/)
 })
 
 test('a model’s refusal comes through with its status', async () => {

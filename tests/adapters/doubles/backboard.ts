@@ -5,12 +5,10 @@ import { KEY, pageOf, reply, WRITTEN_AT } from '../kit/index.ts'
 const STATUS = { pending: 'IN_PROGRESS', done: 'COMPLETED', failed: 'ERROR' }
 const onWire = ({ id, text, score }) => ({ id, content: text, score, created_at: WRITTEN_AT })
 
-/**
- * A memory has no field for its date, so this extractor writes the timestamp into it. With
- * `signals` off, no write names its operation.
- */
+/** A memory has no date. With `signals` off, no write names its operation. */
 export function backboardApi(memory, { signals = true } = {}) {
   const assistants = new Set()
+  const changes = new Map()
   const assistantOfThread = new Map()
   return {
     auth: { 'x-api-key': KEY },
@@ -47,9 +45,15 @@ export function backboardApi(memory, { signals = true } = {}) {
             metadata: z.string().default('{}'),
           })
           .refine((body) => body.memory !== body.memory_pro, 'exactly one memory tier'),
-        handle({ body: { thread_id, content, metadata } }) {
-          const text = `${JSON.parse(metadata).custom_timestamp ?? 'Undated'} ${content}`
-          const id = memory.enqueue(assistantOfThread.get(thread_id), [{ text }])
+        handle({ body: { thread_id, content } }) {
+          const item = { id: randomUUID(), text: content }
+          const id = memory.enqueue(assistantOfThread.get(thread_id), [item])
+          // The vendor's benchmark script knows both shapes.
+          const detailed = [
+            { id: item.id, event: 'ADD' },
+            { id: null, event: 'NONE' },
+          ]
+          changes.set(id, content.includes('sister') ? [item.id] : detailed)
           const message = { message: 'Added', thread_id, timestamp: WRITTEN_AT }
           const added = { ...message, memory_operation_id: signals ? id : null }
           // The SDK knows both shapes.
@@ -57,7 +61,14 @@ export function backboardApi(memory, { signals = true } = {}) {
         },
       },
       'GET /assistants/memories/operations/{id}': {
-        handle: ({ params: { id } }) => ({ operation_id: id, status: STATUS[memory.poll(id)] }),
+        handle({ params: { id } }) {
+          const status = STATUS[memory.poll(id)]
+          return {
+            operation_id: id,
+            status,
+            memory_ids: status === 'COMPLETED' ? changes.get(id) : null,
+          }
+        },
       },
       'POST /assistants/{id}/memories/search': {
         body: z.strictObject({ query: z.string(), limit: z.int().min(1).max(50).default(5) }),

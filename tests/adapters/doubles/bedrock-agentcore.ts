@@ -35,6 +35,7 @@ function page(all, { maxResults, nextToken }) {
   return { memoryRecordSummaries, nextToken: hasMore ? items.at(-1).id : undefined }
 }
 
+/** Like the built-in strategies, it keeps facts about the user only. */
 export const agentCore = (memory) => {
   const events = new Set()
   const failures = []
@@ -52,7 +53,8 @@ export const agentCore = (memory) => {
         }),
         handle({ body: { clientToken: _, ...event } }) {
           const namespace = namespaceOf(event.actorId)
-          const items = event.payload.map((message) => ({
+          const said = event.payload.filter(({ conversational }) => conversational.role === 'USER')
+          const items = said.map((message) => ({
             text: message.conversational.content.text,
             timestamp: event.eventTimestamp,
             namespace,

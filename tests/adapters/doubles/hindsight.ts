@@ -8,10 +8,12 @@ const TOKENS_PER_FACT = 200
 const types = z.array(z.enum(['world', 'experience', 'observation'])).optional()
 const budget = z.enum(['low', 'mid', 'high'])
 
-const onWire = ({ id, text, timestamp, document_id }) => ({
+const onWire = ({ id, text, timestamp, document_id, occurred }) => ({
   id,
   text,
   document_id,
+  chunk_id: `chunk-${document_id}`,
+  ...occurred,
   mentioned_at: timestamp === 'unset' ? null : (timestamp ?? WRITTEN_AT),
 })
 
@@ -46,7 +48,7 @@ export function hindsightWith(quirks = {}) {
           items: z.array(
             z.strictObject({
               content: z.string(),
-              timestamp: z.union([z.iso.datetime(), z.literal('unset')]).optional(),
+              timestamp: z.union([z.iso.datetime({ offset: true }), z.literal('unset')]).optional(),
               document_id: z.string(),
             }),
           ),
@@ -55,7 +57,7 @@ export function hindsightWith(quirks = {}) {
         }),
         handle({ bank, body: { items, operation_id } }) {
           const facts = items.flatMap(({ content, ...item }) =>
-            content.split('\n').map((text) => ({ text, ...item })),
+            content.split('\n').map((text) => ({ text, content, ...item })),
           )
           // Here facts show only after the second stage, so that skipping its wait fails a test.
           const consolidate = () => memory.enqueue(bank, facts)
@@ -88,18 +90,24 @@ export function hindsightWith(quirks = {}) {
       [`POST ${BANK}/memories/recall`]: inBank({
         body: z.strictObject({
           query: z.string().min(1),
-          query_timestamp: z.iso.datetime().optional(),
+          query_timestamp: z.iso.datetime({ offset: true }).optional(),
           types,
           budget,
           max_tokens: z.int().default(4096),
           min_scores: z.strictObject({ semantic: z.number() }).default({ semantic: 0.3 }),
+          include: z.strictObject({ chunks: z.strictObject({ max_tokens: z.int() }) }).optional(),
         }),
         handle({ bank, body }) {
           const results = memory
             .search(bank, body.query, body.max_tokens / TOKENS_PER_FACT)
             .filter(({ score }) => score >= body.min_scores.semantic)
             .map((fact) => ({ ...onWire(fact), scores: { final: fact.score } }))
-          return { results }
+          if (!body.include) return { results }
+          const chunks = memory.list(bank).map(({ document_id, content: text }) => {
+            const id = `chunk-${document_id}`
+            return [id, { id, text, chunk_index: 0 }]
+          })
+          return { results, chunks: Object.fromEntries(chunks) }
         },
       }),
       [`POST ${BANK}/reflect`]: inBank({

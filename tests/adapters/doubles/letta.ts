@@ -30,7 +30,10 @@ const agentOnWire = ({ id, name }) => ({
   tools: [],
 })
 
-/** Its agent puts a line about "my name" into core memory, and every other one into its archive. */
+/**
+ * Its agent puts a line about "my name" into core memory, and every other one, without its date,
+ * into its archive. As from the vendor's vector index, hits come without metadata.
+ */
 export function lettaApi(memory) {
   const things = new Map()
   const create = (kind, fields) => {
@@ -46,11 +49,10 @@ export function lettaApi(memory) {
   }
 
   function remember({ archive, block_ids }, content) {
-    const lines = content.split('\n')
-    const date = lines[0].startsWith('[') ? `${lines.shift()} ` : ''
+    const lines = content.split('\n').filter((line) => !line.startsWith('['))
     for (const line of lines) {
       if (line.includes('my name')) things.get(block_ids[0]).value += line
-      else memory.store(archive, [{ text: date + line }])
+      else memory.store(archive, [{ text: line }])
     }
   }
 
@@ -77,7 +79,7 @@ export function lettaApi(memory) {
         handle: ({ body }) =>
           memory
             .search(body.archive_id, body.query, body.limit)
-            .map((hit) => ({ passage: onWire(hit), score: hit.score })),
+            .map((hit) => ({ passage: onWire({ ...hit, metadata: {} }), score: hit.score })),
       },
       'POST /v1/blocks/': {
         body: z.strictObject({ label: z.string(), value: z.string() }),

@@ -8,7 +8,7 @@ const role = z.enum(['user', 'assistant'])
 const batchOf = (message) => z.array(z.strictObject(message)).min(1).max(20)
 const unused = z.unknown().optional()
 
-/** Both of the service's hosts. Only the collector's route makes facts. */
+/** Both of the service's hosts. Only the collector's route makes facts, and only about the user. */
 export const memori = (memory) => ({
   auth: ({ headers }) => headers.authorization === `Bearer ${KEY}` && headers['x-memori-api-key'],
   routes: {
@@ -37,7 +37,9 @@ export const memori = (memory) => ({
         session,
       }),
       handle({ body: { conversation, meta } }) {
-        const items = conversation.messages.map(({ content }) => ({ text: content }))
+        const said = conversation.messages.filter(({ role }) => role === 'user')
+        const summary = `A chat of ${said.length} turns.`
+        const items = said.map(({ content }) => ({ text: content, summary }))
         memory.enqueue(meta.attribution.entity.id, items)
         return reply(204)
       },
@@ -56,7 +58,12 @@ export const memori = (memory) => ({
         }))
         const ranked = facts.toReversed().sort((a, b) => b.rank_score - a.rank_score)
         const conversation = { messages: [{ role: 'user', content: 'Raw history' }] }
-        return { facts: ranked.slice(0, body.limit), conversation }
+        const summaries = memory.list(entity).map(({ id, summary }) => ({
+          content: summary,
+          entity_fact_id: id,
+          date_created: WRITTEN_AT,
+        }))
+        return { facts: ranked.slice(0, body.limit), summaries, conversation }
       },
     },
   },

@@ -12,7 +12,7 @@ const ok = (data) => ({ success: true, data })
 const refuse = (status) => reply(status, { success: false })
 const onWire = ({ id, text }) => ({ id, fact: text, created_at: WRITTEN_AT })
 
-/** A fact has no field for its date, so this extractor writes the timestamp into it. */
+/** A fact has no date. Only a conversation's list of changes says where it came from. */
 export function memorylakeApi(memory) {
   const things = new Map()
   const create = (kind, fields) => {
@@ -35,10 +35,11 @@ export function memorylakeApi(memory) {
       return things.delete(id) ? ok({}) : refuse(404)
     },
   }
-  const extract = ({ messages }) =>
-    messages.map(({ actor_id, content, timestamp = 'undated' }) => ({
+  const extract = (conversation) =>
+    things.get(conversation).messages.map(({ actor_id, content }) => ({
+      conversation,
       actor: actor_id,
-      text: `${things.get(actor_id).display_name}, ${timestamp}: ${content[0].text}`,
+      text: `${things.get(actor_id).display_name}: ${content[0].text}`,
     }))
 
   return {
@@ -75,7 +76,7 @@ export function memorylakeApi(memory) {
           custom_id: z.string(),
           content: z.array(z.strictObject({ block_type: z.literal('TEXT'), text: z.string() })),
           parent_message_id: z.string().nullable(),
-          timestamp: z.iso.datetime().optional(),
+          timestamp: z.iso.datetime({ offset: true }).optional(),
         }),
         handle({ params, body }) {
           const { messages } = things.get(params.id)
@@ -87,8 +88,26 @@ export function memorylakeApi(memory) {
       [`GET ${W}/memories/conversations/{id}/cook-status`]: {
         handle({ params }) {
           const conversation = things.get(params.id)
-          conversation.job ??= memory.enqueue(ACCOUNT, extract(conversation))
+          conversation.job ??= memory.enqueue(ACCOUNT, extract(params.id))
           return ok({ cook_finished: memory.poll(conversation.job) === 'done' })
+        },
+      },
+      [`GET ${W}/memories/conversations/{id}/fact-actions`]: {
+        query: z.strictObject({
+          owner_type: z.enum(['project', 'actor']),
+          owner_id: z.string(),
+          page_size: z.coerce.number().min(1).max(100).default(20),
+          continuation_token: z.string().optional(),
+        }),
+        handle({ params, query: { owner_id, page_size: size, continuation_token: after } }) {
+          const owned = memory.list(ACCOUNT).filter(ownedBy([owner_id]))
+          const changed = owned.filter(({ conversation }) => conversation === params.id)
+          if (changed.length === 0) return ok({})
+          const { items, hasMore } = pageOf(changed, { size, after })
+          return ok({
+            items: items.map(({ id }) => ({ event: 'ADD', fact_id: id })),
+            continuation_token: hasMore ? items.at(-1).id : undefined,
+          })
         },
       },
       [`POST ${W}/memories/search`]: {

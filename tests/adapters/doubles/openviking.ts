@@ -45,7 +45,7 @@ export function openVikingWith({ authMode = 'trusted', unreadable = false } = {}
               z.strictObject({
                 role: z.enum(['user', 'assistant']),
                 content: z.string(),
-                created_at: z.iso.datetime().optional(),
+                created_at: z.iso.datetime({ offset: true }).optional(),
               }),
             )
             .max(100),
@@ -58,7 +58,9 @@ export function openVikingWith({ authMode = 'trusted', unreadable = false } = {}
           const root = rootOf(request)
           if (messages.length === 0) return ok({ status: 'skipped', task_id: null })
           if (tasks.get(root)) throw new Error('the previous commit was not waited for')
-          const events = messages.map(({ content, created_at = 'undated' }, index) => ({
+          // The server's templates forbid a memory that rests on the assistant's words alone.
+          const said = messages.filter(({ role }) => role === 'user')
+          const events = said.map(({ content, created_at = 'undated' }, index) => ({
             uri: `${root}/events/2023/05/08/${request.params.id}-${index}.md`,
             text: `# ${created_at}\n${content}`,
           }))

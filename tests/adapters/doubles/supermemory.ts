@@ -39,8 +39,13 @@ function engine(memory) {
       memory
         .search(scope, query, limit)
         .filter(({ score }) => score >= threshold)
-        .map(({ id, text, score, metadata }) => ({
-          hit: { id, [searchMode === 'hybrid' ? 'chunk' : 'memory']: text, similarity: score },
+        .map(({ id, text, score, metadata, eventDate }) => ({
+          hit: {
+            id,
+            [searchMode === 'hybrid' && !eventDate ? 'chunk' : 'memory']: text,
+            similarity: score,
+            ...(eventDate && { metadata: { temporalContext: { eventDate } } }),
+          },
           source: include?.documents ? { id: `document-${id}`, metadata } : undefined,
         })),
     list(scope, { page, limit }) {
@@ -83,8 +88,8 @@ export function supermemoryCloud(memory) {
         }),
         handle: ({ params, body }) => ({
           results: core.search(params.ns, body.query, body).map(({ hit, source }) => ({
-            ...hit,
             ...flags,
+            ...hit,
             isLatest: true,
             included: source && { document: { ...source, system: stamps } },
           })),
@@ -147,8 +152,8 @@ export function supermemoryServer(memory) {
         }),
         handle({ body }) {
           const results = core.search(body.containerTag, body.q, body).map(({ hit, source }) => ({
-            ...hit,
             metadata: null,
+            ...hit,
             updatedAt: WRITTEN_AT,
             documents: source && [{ ...source, ...stamps }],
           }))

@@ -16,16 +16,18 @@ const content = z.strictObject({
   parts: z.array(z.strictObject({ text: z.string().min(1) })).min(1),
 })
 
-const onWire = ({ id, text, user, score }) => ({
+const onWire = ({ id, text, user, score, metadata }) => ({
   memory: {
     name: `${ENGINE}/memories/${id}`,
     fact: text,
     scope: { user_id: user },
+    metadata,
     createTime: WRITTEN_AT,
   },
   distance: score === undefined ? undefined : 1 - score,
 })
 
+/** It keeps facts about the user only, and without the date that was in their text. */
 export const vertexMemoryBank = (memory) => {
   const operation = {
     handle({ params: { job }, path }) {
@@ -58,11 +60,14 @@ export const vertexMemoryBank = (memory) => {
             events: z.array(z.strictObject({ content })).min(1),
           }),
           disableConsolidation: z.boolean().optional(),
+          metadata: z.record(z.string(), z.strictObject({ stringValue: z.string() })).optional(),
         }),
         handle({ body }) {
           const user = body.scope.user_id
-          const items = body.directContentsSource.events.map((event) => ({
-            text: event.content.parts[0].text,
+          const said = body.directContentsSource.events.filter((one) => one.content.role === 'user')
+          const items = said.map((event) => ({
+            text: event.content.parts[0].text.replace(/^\[.*?\] /, ''),
+            metadata: body.metadata,
             user,
           }))
           return { name: `${ENGINE}/operations/${memory.enqueue(user, items)}` }

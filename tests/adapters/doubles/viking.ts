@@ -14,7 +14,7 @@ const onWire = ({ id, text, score, time, type }) => ({
     type === 'event_v1' ? { summary: text, original_messages: 'raw' } : { user_profile: text },
 })
 
-/** What a user says becomes an event, and what an assistant says a profile. */
+/** What the user says of a sister goes into the profile, and the rest into events. */
 export const viking = (memory) => {
   const sessionIds = new Set()
   const route = (fields, handle) => ({
@@ -54,11 +54,13 @@ export const viking = (memory) => {
         ({ session_id, messages, metadata: { default_user_id, time } }) => {
           if (sessionIds.has(session_id)) throw new Error('this would overwrite a session')
           sessionIds.add(session_id)
-          const items = messages.map(({ role, content }) => ({
-            text: content,
-            time,
-            type: role === 'user' ? 'event_v1' : 'profile_v1',
-          }))
+          const items = messages
+            .filter(({ role }) => role === 'user')
+            .map(({ content }) => ({
+              text: content,
+              time,
+              type: content.includes('sister') ? 'profile_v1' : 'event_v1',
+            }))
           memory.enqueue(default_user_id, items)
           return success({ session_id })
         },

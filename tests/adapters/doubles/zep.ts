@@ -9,7 +9,7 @@ const item = z.strictObject({
   graph_uuid: z.uuid(),
   data_type: z.enum(['text', 'json', 'message']),
   data: z.string().min(1).max(10_000),
-  reference_time: z.iso.datetime().optional(),
+  reference_time: z.iso.datetime({ offset: true }).optional(),
 })
 
 const ON_WIRE = {
