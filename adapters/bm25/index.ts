@@ -1,8 +1,11 @@
+import { isUnspaced } from '../../src/text/segment.ts'
 import { terms } from '../../src/text/terms.ts'
 
 // The usual values, as in Lucene.
 const K1 = 1.2
 const B = 0.75
+
+const HAN = /\p{sc=Han}/gu
 
 interface Hit {
   document: number
@@ -22,6 +25,13 @@ interface Postings {
   counts: number[]
 }
 
+/** A Han character has a meaning of its own, so 茶 (tea) also finds 喝茶 (to drink tea). */
+function searchTerms(text: string): string[] {
+  const found = terms(text)
+  if (!isUnspaced(text)) return found
+  return found.concat(found.flatMap((term) => (term.length > 1 && term.match(HAN)) || []))
+}
+
 export function createIndex(): Index {
   const postings = new Map<string, Postings>()
   const lengths: number[] = []
@@ -30,7 +40,7 @@ export function createIndex(): Index {
 
   function add(text: string): void {
     const document = lengths.length
-    const found = terms(text)
+    const found = searchTerms(text)
     for (const term of found) {
       const known = postings.get(term)
       if (!known) {
@@ -53,7 +63,7 @@ export function createIndex(): Index {
   function search(query: string, limit: number): Hit[] {
     if (norms.length < lengths.length) norms = lengths.map(normOf)
     const scores = new Float64Array(lengths.length)
-    for (const term of terms(query)) {
+    for (const term of searchTerms(query)) {
       const { documents = [], counts = [] } = postings.get(term) ?? {}
       const rarity = Math.log(1 + (lengths.length - counts.length + 0.5) / (counts.length + 0.5))
       for (let at = 0; at < documents.length; at++) {

@@ -1,3 +1,4 @@
+import { spaceWords } from '../text/segment.ts'
 import { pythonSplit } from './split.ts'
 
 const ABBREVIATIONS = new Set(
@@ -64,7 +65,7 @@ const HALVES = new Map(CONTRACTIONS.map((entry) => [joined(entry), entry.split('
 
 /** The tokens of NLTK's `word_tokenize`, whose trained sentence splitter is approximated. */
 export function bleuTokens(text: string): string[] {
-  const parts = sentences(text.toLowerCase()).map((sentence) =>
+  const parts = sentences(spaceWords(text).toLowerCase()).map((sentence) =>
     apply(QUOTE.test(sentence) ? RULES : UNQUOTED_RULES, sentence.trim()),
   )
   const spaced = parts.join(' ')

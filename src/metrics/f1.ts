@@ -1,4 +1,5 @@
 import { stem } from '../text/porter.ts'
+import { spaceWords } from '../text/segment.ts'
 import { pythonSplit } from './split.ts'
 
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g
@@ -6,7 +7,7 @@ const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g
 const ARTICLE = /(?<![\p{L}\p{M}\p{Nd}\p{Pc}])(?:a|an|the|and)(?![\p{L}\p{M}\p{Nd}\p{Pc}])/gu
 
 export function f1Tokens(text: string): string[] {
-  const plain = text.toLowerCase().replace(ASCII_PUNCTUATION, '').replace(ARTICLE, ' ')
+  const plain = spaceWords(text).toLowerCase().replace(ASCII_PUNCTUATION, '').replace(ARTICLE, ' ')
   return pythonSplit(plain).map(stem)
 }
 
@@ -37,7 +38,13 @@ export function f1(answer: string, gold: string): number {
 /** F1 of the sets of plain words, as the Mem0 paper reports it. */
 export function f1Mem0(answer: string, gold: string): number {
   const distinctWords = (text: string): string[] => [
-    ...new Set(pythonSplit(text.toLowerCase().replace(/[.,!?]/g, ' '))),
+    ...new Set(
+      pythonSplit(
+        spaceWords(text)
+          .toLowerCase()
+          .replace(/[.,!?]/g, ' '),
+      ),
+    ),
   ]
   return f1Of(distinctWords(answer), distinctWords(gold))
 }

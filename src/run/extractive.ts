@@ -5,6 +5,10 @@ import { terms } from '../text/terms.ts'
 const BEST_HITS = 3
 const MAX_WHOLE_CHARACTERS = 400
 
+const SENTENCE_END = /(?<=[.!?\n।؟])\s+|(?<=[。！？])/
+const ASKS_WHEN =
+  /^¿?(?:when|cuándo|quando?|wann)\b|^когда|什么时候|什麼時候|何时|いつ(?!も)|언제|कब |เมื่อไ/i
+
 interface Passage {
   text: string
   time?: string
@@ -31,7 +35,7 @@ export function extractAnswer(question: string, memories: Memory[], isRanked: bo
   }
   if (!best) return 'No information available.'
   const { text, time } = best
-  const isDated = /^when\b/i.test(question) && time && !Number.isNaN(Date.parse(time))
+  const isDated = ASKS_WHEN.test(question) && time && !Number.isNaN(Date.parse(time))
   return isDated ? `${dateInWords(time)}: ${text}` : text
 }
 
@@ -39,7 +43,7 @@ function passagesOf(memory: Memory): Passage[] {
   const known = passageCache.get(memory)
   if (known) return known
   const { text, time } = memory
-  const parts = text.length > MAX_WHOLE_CHARACTERS ? text.split(/(?<=[.!?\n])\s+/) : [text]
+  const parts = text.length > MAX_WHOLE_CHARACTERS ? text.split(SENTENCE_END) : [text]
   const passages = parts.map((part) => ({ text: part, time, terms: new Set(terms(part)) }))
   passageCache.set(memory, passages)
   return passages

@@ -1,5 +1,6 @@
 import { memoize } from '../support/memoize.ts'
 import { stem } from './porter.ts'
+import { isUnspaced, spaceWords } from './segment.ts'
 
 const STOP_WORDS = new Set(
   `a about after again all also am an and any are as at be because been before being both but by
@@ -12,21 +13,36 @@ const STOP_WORDS = new Set(
   ),
 )
 
-// Scripts written without spaces are taken a character at a time.
-const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu
+// Particles and the like, which `spaceWords` sets apart in Chinese, Japanese, Korean and Thai.
+const PARTICLES = new Set(
+  `的 了 是 在 和 与 與 也 都 就 吗 嗎 呢 吧 啊 我 你 他 她 它 我的 你的 他的 她的 我们 我們 他们 他們 这 這
+   那 什么 什麼 哪 哪里 哪裡 谁 誰 の は が を に へ と で も や か から まで です ます した ました でした
+   私 何 은 는 이 가 을 를 에 의 와 과 도 로 에서 으로 ที่ ของ และ เป็น คือ ใน ครับ ค่ะ อะไร`.split(
+    /\s+/,
+  ),
+)
+
+const WORD = /[\p{L}\p{M}\p{N}]+/gu
 const ASCII_WORD = /[a-z0-9]+/g
 const BEYOND_ASCII = /[\u0080-\uffff]/
 
+/** The words of a text in any script, in lower case. Korean gives pairs of syllables. */
 export function words(text: string): string[] {
-  return text.toLowerCase().match(BEYOND_ASCII.test(text) ? WORD : ASCII_WORD) ?? []
+  if (!BEYOND_ASCII.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? []
+  return spaceWords(text).toLowerCase().match(WORD) ?? []
 }
 
-const termOf = memoize((word) => (STOP_WORDS.has(word) ? '' : stem(word)))
+const termOf = memoize((word) => (STOP_WORDS.has(word) || PARTICLES.has(word) ? '' : stem(word)))
 
 /** The stems of the words that carry meaning. */
 export function terms(text: string): string[] {
   return words(text).map(termOf).filter(Boolean)
+}
+
+/** Tells whether a text has a term. Without spaces, a word may be cut differently in each text. */
+export function termFinder(text: string, split = terms): (term: string) => boolean {
+  const present = new Set(split(text))
+  return (term) => present.has(term) || (isUnspaced(term) && text.includes(term))
 }
 
 /** The share of `wanted`'s distinct terms that `text` holds. */
@@ -34,10 +50,7 @@ export function coverage(wanted: string, text: string): number {
   // A gold such as "Both" has stop words only.
   const split = terms(wanted).length > 0 ? terms : words
   const needed = new Set(split(wanted))
-  const present = new Set(split(text))
-  return needed.size === 0
-    ? 0
-    : [...needed].filter((term) => present.has(term)).length / needed.size
+  return needed.size === 0 ? 0 : [...needed].filter(termFinder(text, split)).length / needed.size
 }
 
 /** About four characters a token. Always labelled as an estimate. */

@@ -1,0 +1,102 @@
+import type { DateOrder } from '../data/dates.ts'
+import { takeNumbers, withDigits } from './numbers.ts'
+
+/** A date as far as a text gives it. */
+export interface PartialDate {
+  year?: number
+  month: number
+  day?: number
+}
+
+export interface Values {
+  dates: PartialDate[]
+  /** Numbers and times of day outside the dates, spelled alike where their values are equal. */
+  numbers: string[]
+  /** The text without them. */
+  rest: string
+}
+
+const MONTH_LANGUAGES = 'en es pt fr it de nl pl tr id ru uk hi ar th'.split(' ')
+
+interface Calendar {
+  months: Map<string, number>
+  patterns: RegExp[]
+}
+
+let calendar: Calendar | undefined
+
+/** Each name alone and as it stands beside a day, where some languages inflect it. */
+function monthNames(): Map<string, number> {
+  const months = new Map([['sept', 9]])
+  const formats = [
+    new Intl.DateTimeFormat('en', { month: 'short' }),
+    ...MONTH_LANGUAGES.flatMap((language) => [
+      new Intl.DateTimeFormat(language, { month: 'long' }),
+      new Intl.DateTimeFormat(language, { month: 'long', day: 'numeric' }),
+    ]),
+  ]
+  for (const format of formats) {
+    for (let month = 1; month <= 12; month++) {
+      const parts = format.formatToParts(new Date(2000, month - 1, 15))
+      const name = parts.find(({ type }) => type === 'month')?.value ?? ''
+      months.set(name.normalize('NFKC').toLowerCase(), month)
+    }
+  }
+  return months
+}
+
+function createCalendar(): Calendar {
+  const months = monthNames()
+  const name = String.raw`(?<![\p{L}\p{M}])(?<month>${[...months.keys()].join('|')})(?![\p{L}\p{M}])\.?`
+  const day = String.raw`(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![\d:])`
+  const month = String.raw`(?<month>1[0-2]|0?[1-9])(?!\d)`
+  const year = String.raw`(?<year>[12]\d{3})(?!\d)`
+  const thenYear = `[ ,-]{1,2}(?:of |de )?${year}`
+  const start = String.raw`(?<!\d[.:]?)`
+  const sources = [
+    `${start}${year}[-/.]${month}[-/.]${day}t?`,
+    `${start}(?:${year} ?[年년] ?)?${month} ?[月월](?: ?${day} ?[日号號일])?`,
+    String.raw`${start}(?<first>\d\d?)[-/.](?<second>\d\d?)[-/.]${year}`,
+    `${start}${day}\\.?[ -]?(?:of |de )?${name}(?:${thenYear})?`,
+    `${name}[ -](?:the )?${day}(?:${thenYear})?`,
+    `${name}${thenYear}`,
+  ]
+  return { months, patterns: sources.map((source) => new RegExp(source, 'gu')) }
+}
+
+function dateOf(parts: Record<string, string | undefined>, order: DateOrder): PartialDate {
+  const { first, second, month = '' } = parts
+  const year = Number(parts.year) || undefined
+  if (first === undefined) {
+    const day = Number(parts.day) || undefined
+    return { year, month: calendar?.months.get(month) ?? Number(month), day }
+  }
+  const isDayFirst = Number(first) > 12 || (order === 'day-first' && Number(second) <= 12)
+  return isDayFirst
+    ? { year, month: Number(second), day: Number(first) }
+    : { year, month: Number(first), day: Number(second) }
+}
+
+const CLOCK = /(?<![\d:.])([01]?\d|2[0-3])(?::([0-5]\d))?(?: ?([ap])\.?m\b\.?|(?<=:\d\d)(?![\d:]))/g
+
+/** On the 24-hour clock. */
+function clockOf(hour: string, minute = '00', half?: string): string {
+  return `${half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour)}:${minute}`
+}
+
+/** The dates and numbers that a text states. `order` is for dates such as `03/04/2024`. */
+export function valuesIn(text: string, order: DateOrder): Values {
+  let rest = withDigits(text)
+  if (!/\d/.test(rest)) return { dates: [], numbers: [], rest }
+  calendar ??= createCalendar()
+  const dates: PartialDate[] = []
+  for (const pattern of calendar.patterns) {
+    for (const { groups = {} } of rest.matchAll(pattern)) dates.push(dateOf(groups, order))
+    rest = rest.replace(pattern, ' ; ')
+  }
+  const clocks = [...rest.matchAll(CLOCK)].map(([, hour = '', minute, half]) =>
+    clockOf(hour, minute, half),
+  )
+  const taken = takeNumbers(rest.replace(CLOCK, ' ; '))
+  return { dates, numbers: [...clocks, ...taken.numbers], rest: taken.rest }
+}
