@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { CHAT_COUNTS, shortenedChat, type Tier } from '../../datasets/catalogue/beam.ts'
 import type { Dataset, LoadContext, Question, Scenario } from '../../src/benchmark/types.ts'
 import { UserError } from '../../src/support/errors.ts'
@@ -11,9 +12,15 @@ import { parseTiers, TIERS } from './tiers.ts'
 
 type Context = LoadContext<Options>
 
+interface Found {
+  sources: ChatSource[]
+  notes: string[]
+  part?: string
+}
+
 export async function load(context: Context): Promise<Dataset<null>> {
   const { options, cacheDir } = context
-  const { sources, notes } = await findChats(context)
+  const { sources, notes, part } = await findChats(context)
   const scenarios: Scenario<null>[] = []
   const contents: unknown[] = []
   let shortenedCount = 0
@@ -30,11 +37,11 @@ export async function load(context: Context): Promise<Dataset<null>> {
       ? 'Chats are ingested in full.'
       : `${shortenedCount} of ${scenarios.length} chats are shortened, as in the paper.`,
   )
-  return { hash: hashOf(contents), scenarios, notes, shareable: context.split !== 'custom' }
+  return { hash: hashOf(contents), scenarios, notes, part, shareable: context.split !== 'custom' }
 }
 
-async function findChats(context: Context): Promise<{ sources: ChatSource[]; notes: string[] }> {
-  if (context.path) return { sources: await chatsAt(context.path, context.cacheDir), notes: [] }
+async function findChats(context: Context): Promise<Found> {
+  if (context.path) return chatsAtPath(context.path, context)
   const sources: ChatSource[] = []
   const notes: string[] = []
   for (const tier of parseTiers(context.split)) {
@@ -44,6 +51,24 @@ async function findChats(context: Context): Promise<{ sources: ChatSource[]; not
     notes.push(`The local copy of ${tier} has ${chats.length} chats, not ${CHAT_COUNTS[tier]}.`)
   }
   return { sources, notes }
+}
+
+/** Tiers named beside a folder select among its chats. A file overrides the split. */
+async function chatsAtPath(path: string, context: Context): Promise<Found> {
+  const { splitBesidePath: split, cacheDir } = context
+  const isNamed = split && split.toLowerCase() !== 'sample' && statSync(path).isDirectory()
+  const tiers = isNamed ? parseTiers(split) : []
+  const all = await chatsAt(path, cacheDir, tiers)
+  if (tiers.length === 0 || all.every(({ tier }) => !tier)) return { sources: all, notes: [] }
+  const missing = tiers.find((tier) => !all.some((chat) => chat.tier === tier))
+  if (missing) {
+    throw new UserError(
+      `${path} has no chats of the tier ${missing}. Name one of its tiers in MEMTRIAL_SPLIT, ` +
+        'or unset that to run them all.',
+    )
+  }
+  const sources = all.filter(({ tier }) => tier && tiers.includes(tier))
+  return { sources, notes: [], part: tiers.join(',') }
 }
 
 function firstOfEachTier(sources: ChatSource[], count: number | undefined): ChatSource[] {

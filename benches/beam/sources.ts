@@ -12,8 +12,11 @@ import { tierIn } from './tiers.ts'
 
 const CONVERTED_ROWS = '**/beam_{100k,500k,1m,10m,10m_10m}.{json,jsonl}'
 
-/** The chats of a user's file or folder, in any of upstream's formats. */
-export async function chatsAt(path: string, cacheDir: string): Promise<ChatSource[]> {
+/**
+ * The chats of a user's file or folder, in any of upstream's formats. Where files are named after
+ * the `wanted` tiers, those of other tiers are not read.
+ */
+export async function chatsAt(path: string, cacheDir: string, wanted: Tier[]): Promise<ChatSource[]> {
   if (!explaining(path, () => statSync(path)).isDirectory()) {
     const isPartOfChat = FOLDER_FILES.includes(basename(path))
     return isPartOfChat ? [chatInFolder(chatFolderOf(path), cacheDir)] : chatsInRows(path, cacheDir)
@@ -22,7 +25,12 @@ export async function chatsAt(path: string, cacheDir: string): Promise<ChatSourc
   if (folders.length > 0) return folders.map((folder) => chatInFolder(folder, cacheDir))
   for (const pattern of ['**/*.parquet', CONVERTED_ROWS]) {
     const files = (await listFiles(path, [pattern])).map((file) => join(path, file))
-    if (files.length > 0) return chatsInFiles(files, cacheDir)
+    const needed = files.filter((file) => {
+      const tier = tierIn(basename(file))
+      return !tier || wanted.includes(tier)
+    })
+    const hasWanted = needed.some((file) => tierIn(basename(file)))
+    if (files.length > 0) return chatsInFiles(hasWanted ? needed : files, cacheDir)
   }
   throw new UserError(
     `${path} holds no BEAM chats. Name a Parquet file, or a folder with <id>/chat.json and ` +

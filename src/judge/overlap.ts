@@ -5,6 +5,7 @@ import { type PartialDate, type Values, valuesIn } from '../text/values.ts'
 const MONTHS =
   'january february march april may june july august september october november december'.split(' ')
 const YEAR = /^(?:19|20)\d\d$/
+const RELATIVE = /\b(?:before|after)\b/
 const NUMERIC_DATE = /\d[-/.]\d\d?[-/.]\d{4}/
 
 export interface Overlap {
@@ -54,6 +55,8 @@ function canBeSame(a: PartialDate, b: PartialDate): boolean {
 }
 
 function datesDiffer(wanted: Values, given: Values): boolean {
+  // "The week before 16 May" only counts from its date, so 9 May does not contradict it.
+  if (RELATIVE.test(wanted.rest) && !RELATIVE.test(given.rest)) return false
   const hasStranger = (dates: PartialDate[], others: PartialDate[]): boolean =>
     dates.some((date) => !others.some((other) => canBeSame(date, other)))
   return hasStranger(wanted.dates, given.dates) && hasStranger(given.dates, wanted.dates)

@@ -10,10 +10,12 @@ const MAY_BE_FOREIGN = /[\u0370-\u1dff\u1f00-\u1fff\u2c00-\uffff]/
 /** Tokens per character of the o200k tokenizer, measured on prose and on programs' messages. */
 const RATES: [script: RegExp, tokens: number][] = [
   [/[\p{sc=Han}\u3000-\u303f\uff00-\uffef]/u, 0.9],
-  [/[\u3040-\u30ff]/, 0.65],
+  [/[\u3040-\u30ff]/, 0.7],
   [/\p{sc=Hangul}/u, 0.75],
-  [/\p{sc=Cyrillic}/u, 0.28],
-  [/\p{sc=Devanagari}/u, 0.36],
+  [/\p{sc=Cyrillic}/u, 0.29],
+  [/\p{sc=Devanagari}/u, 0.35],
+  [/\p{sc=Arabic}/u, 0.37],
+  [/\p{sc=Khmer}/u, 0.6],
 ]
 const OTHER_RATE = 0.42
 

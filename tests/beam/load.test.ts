@@ -175,3 +175,30 @@ describe('refuses', () => {
     await expect(loadData(beam, { path: folderWith(files) })).rejects.toThrow(message)
   })
 })
+
+describe('a tier named beside a path', () => {
+  const tiers = () =>
+    folderWith({ ...chatFiles('100K/1'), ...chatFiles('1M/1'), ...chatFiles('10M/1') })
+  const idsAt = async (path, splitBesidePath) =>
+    idsOf(await loadData(beam, { path, splitBesidePath }))
+
+  test("selects among a folder's tiers", async () => {
+    expect(await idsAt(tiers(), '100k')).toEqual(['100K-1'])
+    expect(await idsAt(tiers(), '1M,100K')).toEqual(['100K-1', '1M-1'])
+    expect(await idsAt(tiers())).toEqual(['100K-1', '1M-1', '10M-1'])
+  })
+
+  test("leaves other tiers' files unread", async () => {
+    const path = folderWith({ 'beam_100k.json': row('1'), 'beam_10m.json': 'cut sho' })
+    expect(await idsAt(path, '100K')).toEqual(['100K-1'])
+  })
+
+  test('is refused if the folder has other tiers only', async () => {
+    await expect(idsAt(tiers(), '500K')).rejects.toThrow('has no chats of the tier 500K')
+  })
+
+  test('gives way to a file, and to a folder without tiers', async () => {
+    expect(await idsAt(fileWith('beam_1m.json', row('1')), '100K')).toEqual(['1M-1'])
+    expect(await idsAt(samplePath('beam'), '100K')).toEqual(['chat-1', 'chat-2'])
+  })
+})
