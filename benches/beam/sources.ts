@@ -16,7 +16,11 @@ const CONVERTED_ROWS = '**/beam_{100k,500k,1m,10m,10m_10m}.{json,jsonl}'
  * The chats of a user's file or folder, in any of upstream's formats. Where files are named after
  * the `wanted` tiers, those of other tiers are not read.
  */
-export async function chatsAt(path: string, cacheDir: string, wanted: Tier[]): Promise<ChatSource[]> {
+export async function chatsAt(
+  path: string,
+  cacheDir: string,
+  wanted: Tier[],
+): Promise<ChatSource[]> {
   if (!explaining(path, () => statSync(path)).isDirectory()) {
     const isPartOfChat = FOLDER_FILES.includes(basename(path))
     return isPartOfChat ? [chatInFolder(chatFolderOf(path), cacheDir)] : chatsInRows(path, cacheDir)

@@ -62,5 +62,7 @@ export function counted(count, noun) {
 
 /** @param {string | undefined} time */
 export function shortTime(time) {
-  return time?.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*Z?$/, '$1 $2').replace(/ 00:00$/, '')
+  return time
+    ?.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|[+-]\d\d:\d\d)?$/, '$1 $2')
+    .replace(/ 00:00$/, '')
 }
