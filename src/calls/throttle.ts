@@ -7,16 +7,19 @@ const FIRST_PAUSE_MS = 250
 const MAX_GUESSED_PAUSE_MS = 20_000
 /** A server that keeps saying "Retry-After: 0" still gets a growing pause, up to this. */
 const MAX_ADDED_PAUSE_MS = 1000
+const DEFAULT_CURE = 'Run the same command later, or raise MEMTRIAL_RATE_LIMIT_WAIT_MS.'
 
 export interface ThrottleOptions {
   concurrency: number
   /** How long the server may refuse every call before the failure is fatal. */
   maxWaitMs: number
   /** Ends waits, never calls. */
-  signal: AbortSignal
+  signal?: AbortSignal
+  /** What to do about a limit that outlasts `maxWaitMs`. */
+  cure?: string
   /** A limit that this server shares with others. */
   shared?: Limiter
-  onPause?(): void
+  onPause?(waitMs: number): void
 }
 
 export interface SendOptions {
@@ -27,7 +30,7 @@ export interface SendOptions {
 
 /** The pace of the calls to one server. */
 export interface Throttle {
-  /** Sends when the server allows, and again after each refusal. Rejects with a `CallError`. */
+  /** Sends when the server allows, and again after each refusal. */
   send<T>(attempt: () => Promise<T>, options?: SendOptions): Promise<T>
   /** Keeps to the limit on calls in flight, but to no pause: for work that sends nothing. */
   inTurn<T>(work: () => Promise<T>): Promise<T>
@@ -44,14 +47,14 @@ export function createThrottle(options: ThrottleOptions): Throttle {
   async function waitOutPause(): Promise<void> {
     while (!givenUp && performance.now() < resumeAtMs) {
       const waitMs = Math.min(resumeAtMs - performance.now(), MAX_ADDED_PAUSE_MS)
-      await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted())
+      await sleep(waitMs, undefined, { signal }).catch(() => signal?.throwIfAborted())
     }
     if (givenUp) throw givenUp
   }
 
   function pause(waitMs: number): void {
     resumeAtMs = Math.max(resumeAtMs, performance.now() + waitMs)
-    onPause?.()
+    onPause?.(waitMs)
   }
 
   function onRefusal(failure: CallError): void {
@@ -61,7 +64,7 @@ export function createThrottle(options: ThrottleOptions): Throttle {
     // The calls of one burst all meet the same limit, and share one pause.
     if (nowMs >= resumeAtMs) refusals.pauses++
     const waitMs = pauseMs(failure, refusals.pauses)
-    if (nowMs + waitMs - refusals.sinceMs > maxWaitMs) givenUp ??= tooLong(failure, maxWaitMs)
+    if (nowMs + waitMs - refusals.sinceMs > maxWaitMs) givenUp ??= tooLong(failure, options)
     if (givenUp) throw givenUp
     pause(waitMs)
   }
@@ -77,7 +80,7 @@ export function createThrottle(options: ThrottleOptions): Throttle {
       const { kind, retryAfterMs } = failure
       if (isWaitedOut(failure)) onRefusal(failure)
       else if (kind === 'transient' && retryAfterMs) pause(Math.min(retryAfterMs, maxWaitMs))
-      throw failure
+      throw error
     }
   }
 
@@ -114,12 +117,17 @@ function pauseMs({ retryAfterMs }: CallError, pauses: number): number {
   return Math.max(retryAfterMs, Math.min(guessMs - FIRST_PAUSE_MS, MAX_ADDED_PAUSE_MS))
 }
 
-function tooLong(failure: CallError, maxWaitMs: number): CallError {
+function tooLong(
+  failure: CallError,
+  { maxWaitMs, cure = DEFAULT_CURE }: ThrottleOptions,
+): CallError {
   const { message, status, retryAfterMs = 0 } = failure
   const cause =
     retryAfterMs > maxWaitMs
       ? `The server asks for a pause of ${Math.ceil(retryAfterMs / 1000)} s.`
       : `The rate limit does not lift within ${Math.ceil(maxWaitMs / 1000)} s.`
-  const cure = 'Run the same command later, or raise MEMTRIAL_RATE_LIMIT_WAIT_MS.'
-  return new CallError('fatal', `${message.trimEnd()} ${cause} ${cure}`, { status, cause: failure })
+  return new CallError('fatal', `${message.replace(/[.\s]*$/, '.')} ${cause} ${cure}`, {
+    status,
+    cause: failure,
+  })
 }

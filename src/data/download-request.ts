@@ -1,7 +1,11 @@
-import { type Dispatcher, EnvHttpProxyAgent, fetch, type Response } from 'undici'
+import { type Dispatcher, EnvHttpProxyAgent, fetch, Headers, type Response } from 'undici'
+import { quotaResetMs, retryAfterMs } from '../calls/failure.ts'
 import { CallError, codeOf, messageOf, UserError } from '../support/errors.ts'
+import type { Host } from './download-host.ts'
 
 const HUB = 'https://huggingface.co'
+const REDIRECTS = [301, 302, 303, 307, 308]
+const MAX_REDIRECTS = 20
 const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy']
 
 export interface Source {
@@ -44,24 +48,46 @@ export function createProxyAgent(): Dispatcher | undefined {
 }
 
 export interface RequestOptions {
+  host: Host
   fromByte: number
   signal: AbortSignal
   dispatcher: Dispatcher | undefined
 }
 
-/** A response with the file or its rest. `fetch` drops the token on a redirect to another origin. */
+/** A response with the file or its rest. */
 export async function requestFile(source: Source, options: RequestOptions): Promise<Response> {
-  const { fromByte, signal, dispatcher } = options
-  const headers = { ...source.headers, ...(fromByte > 0 && { range: `bytes=${fromByte}-` }) }
-  const response = await fetch(source.url, { headers, signal, dispatcher }).catch((cause) => {
-    const reason = codeOf(cause) ?? messageOf(cause.cause ?? cause)
-    const kind = reason === 'ECONNRESET' || reason === 'UND_ERR_SOCKET' ? 'transient' : 'permanent'
-    throw new CallError(kind, reason, { cause })
-  })
-  const { ok, status } = response
+  const response = await followRedirects(source, options)
+  const { ok, status, headers } = response
   if (ok) return response
   await response.body?.cancel()
+  const waitMs = retryAfterMs(headers) ?? (status === 429 ? quotaResetMs(headers) : undefined)
+  // GitHub also refuses with 403.
+  if (status === 429 || (status === 403 && waitMs !== undefined))
+    throw new CallError('rate-limit', `HTTP ${status}`, { status, retryAfterMs: waitMs })
   const hint = status === 401 || status === 403 ? '; a gated file needs a valid HF_TOKEN' : ''
-  const kind = status >= 500 || status === 429 ? 'transient' : 'permanent'
-  throw new CallError(kind, `HTTP ${status}${hint}`, { status })
+  const kind = status >= 500 || status === 408 ? 'transient' : 'permanent'
+  throw new CallError(kind, `HTTP ${status}${hint}`, { status, retryAfterMs: waitMs })
+}
+
+/** `fetch` would hide that the host has answered, when the storage that it names stays silent. */
+async function followRedirects(source: Source, options: RequestOptions): Promise<Response> {
+  const { host, fromByte, signal, dispatcher } = options
+  const headers = new Headers(source.headers)
+  if (fromByte > 0) headers.set('range', `bytes=${fromByte}-`)
+  let url = new URL(source.url)
+  for (let redirects = 0; ; redirects++) {
+    const init = { headers, signal, dispatcher, redirect: 'manual' } as const
+    const response = await fetch(url, init).catch((cause) => {
+      const reason = codeOf(cause) ?? messageOf(cause.cause ?? cause)
+      const isThere = host.hasAnswered || reason === 'ECONNRESET' || reason === 'UND_ERR_SOCKET'
+      throw new CallError(isThere ? 'transient' : 'permanent', reason, { cause })
+    })
+    host.hasAnswered = true
+    const location = REDIRECTS.includes(response.status) && response.headers.get('location')
+    const next = location && URL.parse(location, url.href)
+    if (!next || redirects === MAX_REDIRECTS) return response
+    await response.body?.cancel()
+    if (next.origin !== url.origin) headers.delete('authorization')
+    url = next
+  }
 }

@@ -13,6 +13,7 @@ import {
 } from '../support/errors.ts'
 import { describeMismatch, hashBytes } from './checksum.ts'
 import { formatBytes, readBytes } from './disk.ts'
+import type { Host } from './download-host.ts'
 import { createProxyAgent, requestFile, resolveSource, type Source } from './download-request.ts'
 import { describeImpostor, HEAD_BYTES } from './encoding.ts'
 import { claimPartialFile, isBeingDownloaded, releasePartialFile } from './partial-file.ts'
@@ -27,12 +28,14 @@ const MAX_FRUITLESS_ATTEMPTS = 3
 
 export interface DownloadOptions {
   mirror?: string
+  hostOf(url: string): Host
   log(line: string): void
 }
 
 interface Transfer {
   file: DataFile
   source: Source
+  host: Host
   partial: string
   log(line: string): void
 }
@@ -41,7 +44,7 @@ interface Transfer {
 export async function download(
   file: DataFile,
   target: string,
-  { mirror, log }: DownloadOptions,
+  { mirror, hostOf, log }: DownloadOptions,
 ): Promise<void> {
   const source = resolveSource(file.url, mirror)
   try {
@@ -50,7 +53,7 @@ export async function download(
     const partial = claimPartialFile(target)
     try {
       log(`Downloading ${source.url}${file.bytes ? ` (${formatBytes(file.bytes)})` : ''}`)
-      const sha256 = await receiveChecked({ file, source, partial, log })
+      const sha256 = await receiveChecked({ file, source, host: hostOf(source.url), partial, log })
       renameSync(partial, target)
       log(`Saved ${target} (sha256 ${sha256}, ${file.sha256 ? 'as pinned' : 'no pin to check'})`)
     } finally {
@@ -58,6 +61,9 @@ export async function download(
     }
   } catch (cause) {
     if (isUserError(cause)) throw cause
+    // The host is there and has the file, so the sample must not take its place.
+    if (isCallError(cause) && cause.kind === 'fatal')
+      throw new UserError(`Could not download ${source.url}: ${cause.message}`, { cause })
     if (isCallError(cause)) {
       throw new UnavailableError(
         `Could not download ${source.url} (${cause.message}). Check the connection, set ` +
@@ -105,7 +111,8 @@ async function receiveWithRetries(transfer: Transfer): Promise<void> {
   let furthestByte = sizeOf(transfer.partial)
   for (let fruitless = 1; ; fruitless++) {
     try {
-      return await receive(transfer)
+      const timeoutMs = RESPONSE_TIMEOUT_MS * fruitless
+      return await transfer.host.throttle.send(() => receive(transfer, timeoutMs))
     } catch (error) {
       if (!isCallError(error)) throw error
       // Nothing lies beyond the bytes on disk, so the hash decides.
@@ -118,7 +125,8 @@ async function receiveWithRetries(transfer: Transfer): Promise<void> {
   }
 }
 
-async function receive({ file, source, partial, log }: Transfer): Promise<void> {
+async function receive(transfer: Transfer, timeoutMs: number): Promise<void> {
+  const { file, source, host, partial, log } = transfer
   // Only a hash can show that two halves belong together.
   const fromByte = file.sha256 ? sizeOf(partial) : 0
   appendFileSync(partial, '')
@@ -126,9 +134,9 @@ async function receive({ file, source, partial, log }: Transfer): Promise<void> 
   const abort = new AbortController()
   const abortAfter = (ms: number): NodeJS.Timeout =>
     setTimeout(() => abort.abort(new Error(`no answer for ${ms / 1000} s`)), ms)
-  let deadline = abortAfter(RESPONSE_TIMEOUT_MS)
+  let deadline = abortAfter(timeoutMs)
   try {
-    const response = await requestFile(source, { fromByte, signal: abort.signal, dispatcher })
+    const response = await requestFile(source, { host, fromByte, signal: abort.signal, dispatcher })
     clearTimeout(deadline)
     deadline = abortAfter(STALL_TIMEOUT_MS)
     let bytes = response.status === 206 ? fromByte : 0

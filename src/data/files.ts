@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DataFile, FileSource } from '../benchmark/types.ts'
 import { describeMismatch, hashFile } from './checksum.ts'
+import { createHosts } from './download-host.ts'
 import { createOwnCopies } from './own-copies.ts'
 import { pathInside, upstreamPath } from './paths.ts'
 import { UnavailableError } from './unavailable.ts'
@@ -31,6 +32,7 @@ export function createFileSource(options: FileSourceOptions): FileSource {
   const { root, cacheDir, offline, mirror, log } = options
   const ownCopies = createOwnCopies(join(root, 'datasets'), cacheDir, log)
   const downloads = new Map<string, Promise<void>>()
+  const hostOf = createHosts(log)
   const shownLicences = new Set<string>()
 
   async function find(file: DataFile): Promise<string | undefined> {
@@ -45,7 +47,7 @@ export function createFileSource(options: FileSourceOptions): FileSource {
 
   async function fetchInto(path: string, file: DataFile, report: typeof log): Promise<void> {
     const { download } = await import('./download.ts')
-    await download(file, path, { mirror, log: report })
+    await download(file, path, { mirror, hostOf, log: report })
     if (!shownLicences.has(file.licence)) log(`Licence: ${file.licence}`)
     shownLicences.add(file.licence)
   }

@@ -117,6 +117,37 @@ describe('a download', () => {
     expect(mirror.requests.map(({ range }) => range)).toEqual(ranges)
   })
 
+  test.each([
+    [429, { 'retry-after': '1' }],
+    [429, { ratelimit: '"resolvers";r=0;t=1' }],
+    [403, { 'retry-after': '1' }],
+    [503, { 'retry-after': '1' }],
+  ])('waits out a %i with %j, and says so', async (status, headers) => {
+    let openAtMs: number
+    const mirror = await mirrorOf((request, response) => {
+      openAtMs ??= performance.now() + 1000
+      if (performance.now() < openAtMs) response.writeHead(status, headers).end()
+      else sendRange(request, response)
+    })
+    const source = sourceIn(scratch(), { mirror: mirror.url })
+    const [path] = await source.getAll([FILE])
+    expect(readFileSync(path).equals(BODY)).toBe(true)
+    expect(mirror.requests).toHaveLength(2)
+    expect(source.lines.join('\n')).toContain('waiting 1 s')
+  })
+
+  test('tries again after silence, once the host has answered', async ({ onTestFinished }) => {
+    let count = 0
+    const { url, close } = await listen((request, response) => {
+      if (request.url !== '/storage') response.writeHead(302, { location: '/storage' }).end()
+      else if (++count > 1) sendRange(request, response)
+    })
+    onTestFinished(close)
+    expect(readFileSync(await sourceIn(scratch(), { mirror: url }).get(FILE)).equals(BODY)).toBe(
+      true,
+    )
+  })
+
   test('starts over when the server ignores ranges', async () => {
     const mirror = await mirrorOf((_, response) => response.end(BODY))
     const folder = scratch({ [`cache/data/${FILE.path}.part`]: BODY.subarray(0, HALF) })
@@ -197,6 +228,19 @@ describe('a failed download', () => {
       unavailable: true,
       requests,
     })
+  })
+
+  test('by a limit that lasts for hours is no reason to fall back to the sample', async () => {
+    const refuse = (_, response) => response.writeHead(429, { 'retry-after': '7200' }).end()
+    expect(await failureOf(refuse)).toEqual({
+      message: expect.stringContaining('a pause of 7200 s'),
+      unavailable: false,
+      requests: 1,
+    })
+  })
+
+  test('from a host that never answers is not tried again', async () => {
+    expect(await failureOf(() => {})).toMatchObject({ unavailable: true, requests: 1 })
   })
 
   test('from a server that is down names the cures', async () => {
