@@ -143,14 +143,14 @@ test('a batch without a date stays undated, and stray citations are ignored', as
 
 describe('refuses', () => {
   const badDate = read('1', 'chat.json')
-  badDate[1].turns[0][0].time_anchor = '03/04/2024'
+  badDate[1].turns[0][0].time_anchor = '03/04/24'
   const bytes = readFileSync(parquet('batches.parquet'))
   const badLiteral = { conversation_id: '1', chat: [], probing_questions: "{'abstention': [" }
   test.each([
     [
       'an unclear date',
       chatFiles('1', '1', badDate),
-      /item 2.*turns\[0\]\[0\].time_anchor.*03\/04\/2024/,
+      /item 2.*turns\[0\]\[0\].time_anchor.*03\/04\/24/,
     ],
     [
       'questions without a chat',
