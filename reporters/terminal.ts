@@ -62,7 +62,7 @@ export function formatScores(summary: Summary, manifest: Manifest, folder: strin
 
 /** The last lines of every run. */
 export function formatGate(summary: Summary): string {
-  const { title, tone, subject, checks, reason } = gateStory(summary)
+  const { title, tone, subject, checks, remarks, reason } = gateStory(summary)
   const width = Math.max(0, ...checks.map(({ verdict }) => verdict.length)) + 2
   const indent = ' '.repeat(width)
   return screen([
@@ -73,6 +73,7 @@ export function formatGate(summary: Summary): string {
         ...check.details.flatMap((detail) => paragraph(detail, indent)),
       ]),
       ...paragraph(describeLost(summary), indent),
+      ...remarks.flatMap((remark) => paragraph(remark)).map(colors.yellow),
       ...verbatim(reason ?? ''),
     ],
   ])

@@ -1,3 +1,4 @@
+import type { Reuse } from '../../src/results/schema.ts'
 import type {
   BaselineCheck,
   GateResult,
@@ -19,6 +20,8 @@ export interface GateStory {
   /** What was measured, and by what. */
   subject: string
   checks: { tone: Tone; verdict: string; text: string; details: string[] }[]
+  /** What limits the verdict's meaning. */
+  remarks: string[]
   /** May have several lines. */
   reason: string | undefined
 }
@@ -34,16 +37,81 @@ const HEADINGS: Record<GateResult['status'], Pick<GateStory, 'title' | 'tone'>> 
 const NO_GATE_ADVICE =
   'Scores do not decide the exit code. To gate, set MEMTRIAL_THRESHOLDS or MEMTRIAL_BASELINE.'
 
+const SKIPPED_STAGES: Record<Reuse['stage'], string> = {
+  ingest: 'Ingestion was not run: the stores',
+  search: 'Ingestion and search were not run: the hits',
+  answer: 'Ingestion, search and answering were not run: the answers',
+}
+
+const FILLERS: Record<NonNullable<Reuse['filledBy']>, string> = {
+  same: 'The same code filled them.',
+  'other-code': "Other code filled them, so this says nothing of this code's ingestion.",
+  'other-settings': 'The same code filled them, with other settings or another backend version.',
+}
+
 export function gateStory(summary: Summary): GateStory {
-  const { status, thresholds, baseline, reason } = summary.gate
+  const { status, thresholds, baseline, leaks, reason } = summary.gate
+  const { scored, total } = coverageOf(summary)
+  const isApplied = status === 'passed' || status === 'failed'
+  const subject = [
+    `${summary.benchmark} (split ${summary.split})`,
+    `adapter ${summary.adapter}`,
+    `answerer ${summary.answerer}`,
+    `judge ${judgeOf(summary)}`,
+    isApplied && scored === total && `all ${counted(total, 'question')}`,
+  ]
+  const leakage = leaks && describeLeaks(leaks)
   return {
-    ...HEADINGS[status],
-    subject:
-      `${summary.benchmark} (split ${summary.split}), adapter ${summary.adapter}, ` +
-      `answerer ${summary.answerer}, judge ${judgeOf(summary)}`,
-    checks: [...thresholds.map(thresholdStory), ...(baseline ? [baselineStory(baseline)] : [])],
+    ...headingOf(summary, isApplied),
+    subject: subject.filter(Boolean).join(', '),
+    checks: [
+      ...thresholds.map(thresholdStory),
+      ...(baseline ? [baselineStory(baseline, summary.benchmark)] : []),
+      ...(leakage && isApplied ? [leakStory(leakage)] : []),
+    ],
+    remarks: isApplied ? remarksOn(summary) : leakage ? [`${leakage}.`] : [],
     reason: status === 'none' ? NO_GATE_ADVICE : reason,
   }
+}
+
+function coverageOf({ gate, counts }: Summary): NonNullable<GateResult['coverage']> {
+  return gate.coverage ?? { scored: counts.scored, total: counts.planned }
+}
+
+function headingOf(summary: Summary, isApplied: boolean): Pick<GateStory, 'title' | 'tone'> {
+  const { status, commandFailed } = summary.gate
+  const { scored, total } = coverageOf(summary)
+  const isPartial = isApplied && scored < total
+  const share = isPartial ? ` on ${formatCount(scored)} of ${counted(total, 'question')}` : ''
+  if (status === 'passed' && commandFailed) {
+    return { title: `Checks met${share}, but the command failed`, tone: 'doubtful' }
+  }
+  const { title, tone } = HEADINGS[status]
+  return { title: title + share, tone }
+}
+
+function remarksOn({ gate: { reused }, replacedCases, counts }: Summary): string[] {
+  const remarks = [
+    reused && describeReuse(reused),
+    replacedCases &&
+      `${formatCount(replacedCases)} of ${counted(counts.planned, 'case')} rest on selectively ` +
+        'replaced replies. To be rid of that, run all cases once with MEMTRIAL_CACHE_MODE=refresh.',
+  ]
+  return remarks.filter((remark) => typeof remark === 'string')
+}
+
+function describeReuse({ stage, run, filledBy }: Reuse): string {
+  const source = `${SKIPPED_STAGES[stage]} are those of the run ${run}.`
+  return filledBy ? `${source} ${FILLERS[filledBy]}` : source
+}
+
+function describeLeaks({ hits, cases }: NonNullable<GateResult['leaks']>): string {
+  return `${counted(hits, 'hit')} in ${counted(cases, 'case')} leaked from another scenario's store`
+}
+
+function leakStory(text: string): GateStory['checks'][number] {
+  const advice = 'A leak fails any gate. Keep each scope.id apart in the backend.'
+  return { tone: 'bad', verdict: 'fail', text, details: [advice] }
 }
 
 function thresholdStory(check: ThresholdCheck): GateStory['checks'][number] {
@@ -77,8 +145,8 @@ function signed(value: number): string {
   return `${value > 0 ? '+' : '-'}${digits}`
 }
 
-function baselineStory(check: BaselineCheck): GateStory['checks'][number] {
-  const { verdict, blocked, interval, minimumDetectable } = check
+function baselineStory(check: BaselineCheck, benchmark: string): GateStory['checks'][number] {
+  const { verdict, blocked, interval, minimumDetectable, olderRecallRule, replacedCases } = check
   const spread = interval ? ` (95% interval ${interval.map(signed).join(' to ')})` : ''
   const unblockedTone = verdict === 'pass' ? 'good' : 'doubtful'
   const details = [
@@ -88,6 +156,9 @@ function baselineStory(check: BaselineCheck): GateStory['checks'][number] {
     minimumDetectable !== null &&
       `The smallest detectable change is ${minimumDetectable.toFixed(DECIMALS)}.`,
     verdict === 'inconclusive' && explainInconclusive(check),
+    blocked && olderRecallRule !== undefined && explainRecallRule(olderRecallRule.file, benchmark),
+    replacedCases !== undefined &&
+      `In the baseline, ${counted(replacedCases, 'case')} rested on selectively replaced replies.`,
   ]
   return {
     tone: blocked ? 'bad' : unblockedTone,
@@ -97,6 +168,16 @@ function baselineStory(check: BaselineCheck): GateStory['checks'][number] {
       `${check.baselineValue.toFixed(DECIMALS)} in the baseline ${check.baseline}`,
     details: details.filter((detail) => detail !== false),
   }
+}
+
+function explainRecallRule(file: string | undefined, benchmark: string): string {
+  const out = file ? ` --out ${/^[\w./\\-]+$/.test(file) ? file : JSON.stringify(file)}` : ''
+  return (
+    'The baseline was measured by the earlier rule of recall, which counted every cited turn. ' +
+    "A cited turn now counts only as far as the memory's text supports it, which may explain the " +
+    'drop. To renew the baseline, run its code again, then: ' +
+    `npx memtrial baseline results/${benchmark}/<run>${out}`
+  )
 }
 
 function explainInconclusive({ blocked }: BaselineCheck): string {

@@ -85,13 +85,14 @@ function troubleNotice(summary: Summary): Content {
 }
 
 function gateNotice(summary: Summary): Html {
-  const { title, tone, subject, checks, reason } = gateStory(summary)
+  const { title, tone, subject, checks, remarks, reason } = gateStory(summary)
   const { lost = [], gained = [] } = summary.gate.baseline ?? {}
   const items = [
     ...checks.map(
       ({ verdict, text, details }) =>
         html`<b>${verdict}</b>: ${[`${text}.`, ...details].join(' ')}`,
     ),
+    ...remarks,
     reason,
     lost.length > 0 && html`<a href="#verdict=worse">Show the questions that got worse</a>`,
     gained.length > 0 && html`<a href="#verdict=better">Show the questions that got better</a>`,

@@ -34,7 +34,7 @@ function headline(summary: Summary, manifest: Manifest): string {
 }
 
 export function gateBlock(summary: Summary): string {
-  const { title, tone, subject, checks, reason } = gateStory(summary)
+  const { title, tone, subject, checks, remarks, reason } = gateStory(summary)
   const items = checks.map(
     ({ verdict, text, details }) =>
       `- **${verdict}**: ${markdownText([`${text}.`, ...details].join(' '))}`,
@@ -42,6 +42,7 @@ export function gateBlock(summary: Summary): string {
   return joinBlocks([
     `${MARKS[tone]}**${title}:** ${markdownText(subject)}`,
     items.join('\n'),
+    ...remarks.map(markdownText),
     ...(reason?.split('\n') ?? []).map(markdownText),
   ])
 }

@@ -1,5 +1,6 @@
 import type { SerializedError, TestModule } from 'vitest/node'
 import { CASE_ERROR, fileReportOf, WRONG_ANSWER } from '../../src/vitest/channel.ts'
+import { describeUnknownTag } from '../../src/vitest/tags.ts'
 
 const MAX_STACK_LINES = 6
 
@@ -41,4 +42,14 @@ export function describeEmptySelection(modules: readonly TestModule[]): string {
     'No case is selected. Check -t, --tags-filter, MEMTRIAL_CATEGORIES and MEMTRIAL_SCENARIOS.',
     ...valid,
   ].join('\n')
+}
+
+/** A tag of the filter that none of the benchmarks has. Only those that loaded can tell. */
+export function tagFaultsOf(modules: readonly TestModule[], asked: string[]): string[] {
+  if (modules.length === 0 || modules.some((module) => module.errors().length > 0)) return []
+  const known = modules
+    .flatMap((module) => fileReportOf(module.meta()) ?? [])
+    .flatMap(({ groups, aliases = [] }) => [...groups, ...aliases])
+  const mistake = describeUnknownTag(asked, [...new Set(known)])
+  return mistake ? [mistake] : []
 }

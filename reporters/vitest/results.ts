@@ -5,18 +5,27 @@ import { resolveSettings, type Sources } from '../../src/config/settings.ts'
 import { gateSettingsOf } from '../../src/gate/settings.ts'
 import { finishRun } from '../../src/results/finish.ts'
 import { FILES, type Run } from '../../src/results/run-folder.ts'
+import { readGit } from '../../src/run/code-state.ts'
 import { unlock } from '../../src/run/lock.ts'
 import { codeOf, isUserError, messageOf } from '../../src/support/errors.ts'
-import { EXIT_CODES } from '../../src/support/exit-codes.ts'
 import { createRedactor } from '../../src/support/redact.ts'
 import { safeLines } from '../../src/support/terminal-text.ts'
 import { fileReportOf } from '../../src/vitest/channel.ts'
 import { groupShards, mergeShards } from '../../src/vitest/merge.ts'
 import type { Session, StartedRun } from '../../src/vitest/session.ts'
-import { formatGate, formatScores } from '../terminal.ts'
-import { describeEmptySelection, faultsOf } from './faults.ts'
+import { formatScores } from '../terminal.ts'
+import { markdownText } from '../text/markdown.ts'
+import { describeEmptySelection, faultsOf, tagFaultsOf } from './faults.ts'
 import { writeLeaderboards } from './leaderboard.ts'
 import { createReadAhead } from './read-ahead.ts'
+import {
+  emptiedBenchmarks,
+  type Omission,
+  omissionsOfMerge,
+  omissionsOfRun,
+  type Selection,
+} from './unapplied.ts'
+import { closingRemarksOf, exitCodeOf, lastLinesOf, type Outcome } from './verdict.ts'
 
 const DATA_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
 
@@ -26,6 +35,9 @@ export interface ResultsOptions {
   session: Session
   /** The names of the projects that hold bench files. */
   projects: Set<string>
+  selection: Selection
+  /** The tags of `--tags-filter` that some benchmark must have. */
+  tags: string[]
 }
 
 /** Ends every run of the command, prints the scores and decides the exit code. */
@@ -34,17 +46,19 @@ export function createResultsReporter({
   sources,
   session,
   projects,
+  selection,
+  tags,
 }: ResultsOptions): Reporter {
   const isShard = vitest.config.shard !== undefined
   const output = hasDataOnStdout(vitest) ? process.stderr : process.stdout
   const readAhead = createReadAhead(session)
 
-  function finish({ folder, benchmark, stopped }: StartedRun): Run {
+  function finish({ folder, benchmark, stopped }: StartedRun, commandFailed: boolean): Run {
     const settings = resolveSettings(sources, benchmark)
     try {
       const options = {
         maxErrors: settings.maxErrors,
-        gate: gateSettingsOf(settings),
+        gate: { ...gateSettingsOf(settings), commandFailed },
         isShard,
         stopped,
       }
@@ -54,12 +68,22 @@ export function createResultsReporter({
     }
   }
 
-  function end(
+  function omissionsOf(modules: TestModule[], isInterrupted: boolean): Omission[] {
+    if (isInterrupted) return []
+    const ending = { sources, selection, modules }
+    return [
+      ...(vitest.config.mergeReports ? omissionsOfMerge(ending) : omissionsOfRun(ending)),
+      ...(isShard ? [] : emptiedBenchmarks(ending)),
+    ]
+  }
+
+  async function end(
     modules: TestModule[],
     unhandled: readonly SerializedError[],
     isInterrupted: boolean,
-  ): { runs: Run[]; faults: string[] } {
-    const faults = faultsOf(modules, unhandled)
+    haveOwnTestsFailed: boolean,
+  ): Promise<Outcome> {
+    const faults = [...faultsOf(modules, unhandled), ...tagFaultsOf(modules, tags)]
     const attempt = <Value>(work: () => Value): Value[] => {
       try {
         return [work()]
@@ -68,53 +92,54 @@ export function createResultsReporter({
         return []
       }
     }
+    const omissions = attempt(() => omissionsOf(modules, isInterrupted)).flat()
+    const textsOf = (isFault: boolean): string[] =>
+      omissions.filter((omission) => omission.isFault === isFault).map(({ text }) => text)
+    faults.push(...textsOf(true))
+
+    const { mergeReports } = vitest.config
+    const commit = mergeReports ? (await readGit(sources.root))?.commit : undefined
     const reports = modules.flatMap((module) => fileReportOf(module.meta()) ?? [])
-    const started = vitest.config.mergeReports
+    const started = mergeReports
       ? groupShards(reports).flatMap((shards) =>
-          attempt(() => mergeShards(shards, sources) ?? []).flat(),
+          attempt(() => mergeShards(shards, sources, commit) ?? []).flat(),
         )
       : session.takeRuns()
-    const runs = started.flatMap((run) => attempt(() => finish(run)))
+    const hasFailed = faults.length > 0 || haveOwnTestsFailed
+    const runs = started.flatMap((run) => attempt(() => finish(run, hasFailed)))
     if (isInterrupted && runs.every(({ summary }) => summary.complete))
       faults.push('The command was interrupted.')
     if (runs.length === 0 && faults.length === 0 && !isShard)
       faults.push(describeEmptySelection(modules))
-    return { runs, faults }
+    return { runs, faults, unapplied: [...new Set(textsOf(false))], haveOwnTestsFailed }
   }
 
   return {
     onTestCaseResult: readAhead.request,
-    onTestRunEnd(allModules, unhandled, reason) {
+    async onTestRunEnd(allModules, unhandled, reason) {
       const modules = allModules.filter((module) => projects.has(module.project.name))
-      if (modules.length === 0 && allModules.length > 0) return
-      const { runs, faults } = end(modules, unhandled, reason === 'interrupted')
+      const isAskedFor = selection.expected.length + selection.excluded.length > 0
+      if (modules.length === 0 && allModules.length > 0 && !isAskedFor) return
+      const haveOwnTestsFailed = allModules.some(
+        (module) => !modules.includes(module) && !module.ok(),
+      )
+      const outcome = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
+      const { runs, faults } = outcome
       const redactor = createRedactor(process.env, sources.options)
       const blocks = [
         ...runs.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),
         ...(isShard ? [] : writeLeaderboards(runs, sources)),
         ...faults.map((fault) => safeLines(redactor.text(fault))),
-        ...runs.map(({ summary }) => formatGate(summary)),
+        ...lastLinesOf(outcome),
       ]
       output.write(
         `\n${(blocks.length > 0 ? blocks : ['This shard has no case to run.']).join('\n\n')}\n`,
       )
-      if (!isShard) addToStepSummary(runs)
-
-      const haveOwnTestsFailed = allModules.some(
-        (module) => !modules.includes(module) && !module.ok(),
-      )
       // Vitest has just set 1 for the red cases, but the gate alone decides.
-      process.exitCode = Math.max(
-        faults.length > 0 ? EXIT_CODES.incomplete : Number(haveOwnTestsFailed),
-        ...runs.map(exitCodeOf),
-      )
+      process.exitCode = exitCodeOf(outcome)
+      if (!isShard) addToStepSummary(outcome)
     },
   }
-}
-
-function exitCodeOf({ summary }: Run): number {
-  if (!summary.complete || summary.gate.status === 'refused') return EXIT_CODES.incomplete
-  return summary.gate.status === 'failed' ? EXIT_CODES.gateFailed : EXIT_CODES.passed
 }
 
 function describeFailure(error: unknown): string {
@@ -134,9 +159,12 @@ function hasDataOnStdout({ config }: Vitest): boolean {
   })
 }
 
-function addToStepSummary(runs: Run[]): void {
+function addToStepSummary(outcome: Outcome): void {
   const path = process.env.GITHUB_STEP_SUMMARY
   if (!path) return
-  for (const { folder } of runs)
-    appendFileSync(path, `${readFileSync(join(folder, FILES.pullRequest), 'utf8')}\n`)
+  const blocks = [
+    ...outcome.runs.map(({ folder }) => readFileSync(join(folder, FILES.pullRequest), 'utf8')),
+    ...closingRemarksOf(outcome).map((remark) => `${markdownText(remark)}\n`),
+  ]
+  for (const block of blocks) appendFileSync(path, `${block}\n`)
 }

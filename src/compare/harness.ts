@@ -28,7 +28,11 @@ export function harnessDifferences(
   until: Stage,
 ): HarnessDifference[] {
   return (Object.keys(PARTS) as (keyof Fingerprint)[]).flatMap((field) => {
-    const [label, stage] = PARTS[field]
+    const [label, usualStage] = PARTS[field]
+    // A backend that answers by itself also chooses its hits, without a top-k.
+    const shapesHits =
+      field === 'answerer' && runs.some(({ fingerprint }) => fingerprint.answerer === 'adapter')
+    const stage = shapesHits ? 'search' : usualStage
     const distinct = new Set(runs.map((run) => canonicalJson(run.fingerprint[field])))
     if (distinct.size === 1 || !reaches(until, stage)) return []
     const values = runs.map(({ fingerprint, split }) => {

@@ -18,7 +18,7 @@ export function adapterEntries(
   const entries = (settings.adapter ?? [{ name: DEFAULT_ADAPTER }]).map(
     ({ name, label, options }) => ({
       name,
-      label: label ?? basename(name, extname(name)),
+      label: label ?? defaultLabel(name),
       options: { ...options, ...settings.adapterOptions },
     }),
   )
@@ -32,6 +32,20 @@ export function adapterEntries(
     )
   }
   return entries
+}
+
+/** The config's entry that a bare name is the label of, or else the choice itself. */
+export function findLabelled(choice: AdapterChoice, configured: AdapterChoice[]): AdapterChoice {
+  if (choice.label || choice.options) return choice
+  const isMeant = ({ name, label }: AdapterChoice): boolean =>
+    label
+      ? label === choice.name
+      : !isBuiltInAdapter(choice.name) && defaultLabel(name) === choice.name
+  return configured.find(isMeant) ?? choice
+}
+
+function defaultLabel(name: string): string {
+  return basename(name, extname(name))
 }
 
 export function isBuiltInAdapter(name: string): boolean {

@@ -5,6 +5,7 @@ import { UserError } from '../support/errors.ts'
 import { builtInBenchmarkNames } from '../support/package.ts'
 import { keysOf, parseOptions } from '../support/parse-options.ts'
 import { suggest } from '../support/suggest.ts'
+import { findLabelled } from './adapters.ts'
 import { type MemtrialOptions, type Settings, settingsSchema } from './schema.ts'
 import { type Env, readVariables, refuseUnknownVariables, variableName } from './variables.ts'
 
@@ -37,6 +38,13 @@ export function resolveSettings({ root, options, env }: Sources, benchmark?: str
     Object.assign(given, layer)
   }
   const settings = parseOptions(settingsSchema, given, 'the options of memtrial()')
+  const configured = layers[1]?.adapter ?? common.adapter
+  if (settings.adapter && given.adapter !== configured) {
+    const known = [layers[1]?.adapter, common.adapter].flatMap(
+      (adapter) => settingsSchema.shape.adapter.safeParse(adapter).data ?? [],
+    )
+    settings.adapter = settings.adapter.map((choice) => findLabelled(choice, known))
+  }
   if (settings.from && !settings.replay) {
     throw new UserError(
       'MEMTRIAL_FROM needs the run to start from. Set MEMTRIAL_REPLAY=<run folder>.',

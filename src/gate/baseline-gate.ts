@@ -7,15 +7,21 @@ import { type PairedDifference, pairedDifference, reach } from '../stats/paired.
 import { TOLERANCE } from '../stats/tolerance.ts'
 import { UserError } from '../support/errors.ts'
 import { type Baseline, rounded } from './baseline.ts'
+import { refuseMostlyErrors } from './errors.ts'
 import { unmeasured } from './threshold-gate.ts'
 
 const PASS_CONFIDENCE = 0.95
 const FAIL_CONFIDENCE = 0.99
 const MAX_IDS_SHOWN = 3
+const CITED_TURN_SCORES = ['evidenceRecall', 'evidenceHit']
+const LEXICAL_UPGRADE =
+  "The lexical judge now compares numbers and dates by value. Run the baseline's code again, and renew the baseline with `memtrial baseline <run>`."
 
 export interface BaselineGate {
   /** What reports call the baseline. */
   name: string
+  /** From the current folder. Left out for a run folder. */
+  file?: string
   baseline: Baseline
   spec: MetricSpec
   margin: number
@@ -51,7 +57,11 @@ export function refuseUnfitBaseline(manifest: Manifest, gate: BaselineGate): voi
       ({ label, values: [then, now] }) => `  - ${label}: ${then} in the baseline, ${now} now`,
     )
     const cure = "Use the baseline's settings, or write a new one with `memtrial baseline <run>`."
-    throw refusal(['it was measured with another harness.', ...lines, cure].join('\n'))
+    const hasOtherLexicalJudge =
+      [baseline, manifest].every(({ fingerprint }) => fingerprint.judge === 'lexical') &&
+      differences.some(({ field }) => field === 'judgePrompts')
+    const advice = hasOtherLexicalJudge ? LEXICAL_UPGRADE : cure
+    throw refusal(['it was measured with another harness.', ...lines, advice].join('\n'))
   }
 
   const missing = manifest.cases.filter((id) => !Object.hasOwn(baseline.cases, id))
@@ -77,10 +87,15 @@ export function refuseUnfitBaseline(manifest: Manifest, gate: BaselineGate): voi
 }
 
 export function checkBaseline(
-  { name, baseline, spec, margin, strict }: BaselineGate,
-  specs: readonly MetricSpec[],
+  { name, file, baseline, spec, margin, strict }: BaselineGate,
+  { metrics: specs, recallRule = 1 }: Manifest,
   records: readonly ScoredCase[],
 ): BaselineCheck {
+  refuseMostlyErrors(`"${spec.name}"`, spec, specs, records)
+  const pairable = records.map((record) =>
+    baseline.cases[record.id] ? record : { ...record, status: 'error' as const },
+  )
+  refuseMostlyErrors(`Against the baseline ${name}, "${spec.name}"`, spec, specs, pairable)
   const earlier = records.flatMap((record) => asInBaseline(record, baseline) ?? [])
   const paired = pairedDifference(spec, specs, earlier, records)
   if (!paired) throw unmeasured(spec)
@@ -101,7 +116,15 @@ export function checkBaseline(
     minimumDetectable: paired.minimumDetectable,
     gained: paired.gained,
     lost: paired.lost,
+    ...(baseline.recallRule < recallRule &&
+      restsOnCitedTurns(spec, specs) && { olderRecallRule: { file } }),
+    ...(baseline.replacedCases > 0 && { replacedCases: baseline.replacedCases }),
   }
+}
+
+function restsOnCitedTurns(spec: MetricSpec, specs: readonly MetricSpec[]): boolean {
+  const scores = scoresBehind(spec, specs)
+  return spec.needs !== undefined || scores.some((score) => CITED_TURN_SCORES.includes(score))
 }
 
 function verdictOf(

@@ -13,6 +13,9 @@ export const baselineSchema = z.object({
   adapter: z.string(),
   split: z.string(),
   fingerprint: fingerprintSchema,
+  recallRule: z.literal([1, 2]).default(1),
+  /** How many cases rest on selectively replaced replies. */
+  replacedCases: z.number().default(0),
   /** The columns of `cases`. */
   scores: z.array(z.string()),
   /** Each case's scores, with `null` for one that does not apply; or `null` for an error. */
@@ -48,6 +51,8 @@ export function createBaseline(run: Run, metrics?: readonly string[]): Baseline 
     adapter: manifest.adapter.label,
     split: manifest.split,
     fingerprint: manifest.fingerprint,
+    recallRule: manifest.recallRule ?? 1,
+    replacedCases: summary.replacedCases ?? 0,
     scores,
     cases: Object.fromEntries(cases),
   }

@@ -1,5 +1,6 @@
-import { basename } from 'node:path'
-import type { Manifest } from '../results/schema.ts'
+import { statSync } from 'node:fs'
+import { basename, relative } from 'node:path'
+import type { CaseRecord, Manifest } from '../results/schema.ts'
 import type { GateResult } from '../results/summary.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
 import { isUserError } from '../support/errors.ts'
@@ -25,7 +26,11 @@ export interface GateSettings {
   margin: number
   /** Block an inconclusive result too. */
   strictBaseline: boolean
+  /** Something outside the run's cases has failed, such as another bench file. */
+  commandFailed?: boolean
 }
+
+type GatedCase = ScoredCase & Grouped & Pick<CaseRecord, 'leaks'>
 
 interface Gates {
   thresholds: ThresholdGate[]
@@ -45,11 +50,12 @@ export function checkGate(
 
 export function applyGate(
   manifest: Manifest,
-  records: readonly (ScoredCase & Grouped)[],
+  records: readonly GatedCase[],
   complete: boolean,
   settings: GateSettings,
 ): GateResult {
-  const unchecked = { thresholds: [], baseline: null }
+  const grounds = groundsOf(manifest, records)
+  const unchecked = { thresholds: [], baseline: null, ...grounds }
   try {
     const gates = planGates(manifest, settings)
     if (gates.thresholds.length === 0 && !gates.baseline) return { status: 'none', ...unchecked }
@@ -57,12 +63,33 @@ export function applyGate(
 
     const specs = manifest.metrics
     const thresholds = gates.thresholds.map((gate) => checkThreshold(gate, specs, records))
-    const baseline = gates.baseline && checkBaseline(gates.baseline, specs, records)
-    const passed = thresholds.every((check) => check.passed) && !baseline?.blocked
-    return { status: passed ? 'passed' : 'failed', thresholds, baseline }
+    const baseline = gates.baseline && checkBaseline(gates.baseline, manifest, records)
+    const passed = thresholds.every((check) => check.passed) && !baseline?.blocked && !grounds.leaks
+    return {
+      status: passed ? 'passed' : 'failed',
+      thresholds,
+      baseline,
+      ...grounds,
+      ...(settings.commandFailed && { commandFailed: true }),
+    }
   } catch (error) {
     if (!isUserError(error)) throw error
     return { status: 'refused', ...unchecked, reason: error.message }
+  }
+}
+
+/** What a verdict rests on, beside the scores. */
+function groundsOf(
+  { questionCount, reused }: Manifest,
+  records: readonly GatedCase[],
+): Pick<GateResult, 'coverage' | 'leaks' | 'reused'> {
+  const scored = records.filter(({ status }) => status === 'scored').length
+  const leaking = records.flatMap(({ leaks }) => (leaks ? [leaks] : []))
+  const hits = leaking.reduce((sum, leaks) => sum + leaks, 0)
+  return {
+    coverage: { scored, total: questionCount ?? records.length },
+    ...(hits > 0 && { leaks: { hits, cases: leaking.length } }),
+    ...(reused && { reused }),
   }
 }
 
@@ -84,6 +111,7 @@ function planBaseline(manifest: Manifest, settings: GateSettings): BaselineGate 
     spec: gatedMetric(manifest, settings.baselineMetric ?? manifest.headline),
     name: basename(settings.baseline),
     baseline: loadBaseline(settings.baseline),
+    file: statSync(settings.baseline).isFile() ? relative('.', settings.baseline) : undefined,
     margin: settings.margin,
     strict: settings.strictBaseline,
   }

@@ -6,6 +6,7 @@ import { rangeOf } from '../stats/metric.ts'
 import { TOLERANCE } from '../stats/tolerance.ts'
 import { UserError } from '../support/errors.ts'
 import { suggest } from '../support/suggest.ts'
+import { refuseMostlyErrors } from './errors.ts'
 import { gatedMetric } from './gated-metric.ts'
 import type { Threshold } from './thresholds.ts'
 
@@ -44,7 +45,9 @@ export function checkThreshold(
   specs: readonly MetricSpec[],
   records: readonly (ScoredCase & Grouped)[],
 ): ThresholdCheck {
-  const { value, interval } = measure(spec, specs, casesUnder({ spec, group }, records))
+  const cases = casesUnder({ spec, group }, records)
+  refuseMostlyErrors(quotedName(spec, group), spec, specs, cases)
+  const { value, interval } = measure(spec, specs, cases)
   if (value === null) throw unmeasured(spec, group)
   const room = operator === '>=' ? value - threshold : threshold - value
   return {
@@ -73,14 +76,17 @@ export function casesUnder<Case extends Grouped>(
 }
 
 export function unmeasured(spec: MetricSpec, group: string | null = null): UserError {
-  const name = group === null ? spec.name : `${group}.${spec.name}`
   const cause =
     spec.stage === 'search'
       ? ' Retrieval metrics need questions with evidence, and an adapter whose memories carry turnIds.'
       : ''
   return new UserError(
-    `"${name}" cannot be gated: no scored case has this metric.${cause} Gate another metric, or select other cases.`,
+    `${quotedName(spec, group)} cannot be gated: no scored case has this metric.${cause} Gate another metric, or select other cases.`,
   )
+}
+
+function quotedName({ name }: MetricSpec, group: string | null): string {
+  return group === null ? `"${name}"` : `"${group}.${name}"`
 }
 
 function findGroup({ categories, tags, aliases }: Manifest, name: string): string {

@@ -198,6 +198,16 @@ export type Fingerprint = z.infer<typeof fingerprintSchema>
 export const FALLBACKS = ['adapter', 'split', 'answerer', 'judge'] as const
 export type Fallback = (typeof FALLBACKS)[number]
 
+/** What a run took from an earlier one. */
+const reuseSchema = z.object({
+  run: z.string(),
+  /** The last stage that was not run again. */
+  stage: z.enum(['ingest', 'search', 'answer']),
+  /** For stores: how the run that filled them differs from this one. */
+  filledBy: z.enum(['same', 'other-code', 'other-settings']).optional(),
+})
+export type Reuse = z.infer<typeof reuseSchema>
+
 export const manifestSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   memtrialVersion: z.string(),
@@ -222,6 +232,7 @@ export const manifestSchema = z.object({
   notes: z.array(z.string()),
   /** The last stage that ran. */
   until: z.enum(STAGES),
+  reused: reuseSchema.optional(),
   settings: jsonObject,
   /** Model names as the servers gave them. */
   servedModels: z.object({ answer: z.array(z.string()), judge: z.array(z.string()) }),
@@ -238,6 +249,8 @@ export const manifestSchema = z.object({
   aliases: z.record(z.string(), z.string()),
   metrics: z.array(metricSpecSchema),
   headline: z.string(),
+  /** The split's questions, selected or not. An optional category counts once it is asked for. */
+  questionCount: z.number().optional(),
   /** The planned case ids, in data-set order. */
   cases: z.array(z.string()),
 })

@@ -1,4 +1,4 @@
-import type { CAUSES, Fallback, ModelUsage, Stage } from './schema.ts'
+import type { CAUSES, Fallback, ModelUsage, Reuse, Stage } from './schema.ts'
 
 export type Interval = [low: number, high: number]
 
@@ -72,6 +72,10 @@ export interface BaselineCheck {
   /** Ids of the cases that got better, and worse. */
   gained: string[]
   lost: string[]
+  /** The metric rests on cited turns, which the baseline counted by an earlier rule. */
+  olderRecallRule?: { file?: string }
+  /** How many of the baseline's cases rest on selectively replaced replies. */
+  replacedCases?: number
 }
 
 export interface GateResult {
@@ -81,6 +85,13 @@ export interface GateResult {
   baseline: BaselineCheck | null
   /** Why it was skipped or refused, and the cure. */
   reason?: string
+  /** How many of the split's questions the verdict speaks of. */
+  coverage?: { scored: number; total: number }
+  /** Hits from another scenario's store. Any fails the gate. */
+  leaks?: { hits: number; cases: number }
+  reused?: Reuse
+  /** Something outside this run made the command fail. */
+  commandFailed?: boolean
 }
 
 /** The content of summary.json. */
@@ -113,5 +124,7 @@ export interface Summary extends Group {
   cost: { usd: number | null; savedUsd: number | null; partial: boolean }
   /** With repeated judging: the accuracy by each vote, and the share of split verdicts. */
   votes: { accuracies: number[]; disagreement: number } | null
+  /** Cases that rest on selectively replaced replies. Left out when there are none. */
+  replacedCases?: number
   gate: GateResult
 }

@@ -2,8 +2,9 @@ import { resolve } from 'node:path'
 import type { Store } from '../adapter/types.ts'
 import { type Case, sessionsThrough } from '../benchmark/cases.ts'
 import { readManifest, readStores } from '../results/run-folder.ts'
-import type { StoreRecord } from '../results/schema.ts'
+import type { Manifest, Reuse, StoreRecord } from '../results/schema.ts'
 import { UserError } from '../support/errors.ts'
+import { hashOf } from '../support/hash.ts'
 import type { BorrowedStores } from './context.ts'
 import { holdsItsData, listStore } from './probe.ts'
 import { checkSameData } from './replay.ts'
@@ -42,6 +43,16 @@ export function borrowStores(
     )
   }
   return { folder, byScenario }
+}
+
+/** Tells the verdict whose ingestion the scores speak of. */
+export function describeReuse({ folder }: BorrowedStores, now: Manifest): Reuse {
+  const then = readManifest(folder)
+  const reuse = { run: then.run, stage: 'ingest' } as const
+  if (then.codeHash !== now.codeHash) return { ...reuse, filledBy: 'other-code' }
+  const settingsOf = ({ adapter, environmentHash }: Manifest): string =>
+    hashOf([adapter.source, adapter.version, adapter.options, environmentHash])
+  return { ...reuse, filledBy: settingsOf(then) === settingsOf(now) ? 'same' : 'other-settings' }
 }
 
 /** Searches an earlier run's store, and never writes or clears it. */

@@ -1,8 +1,9 @@
+import { inspect } from 'node:util'
 import type { Memory } from '../adapter/types.ts'
 import type { Question } from '../benchmark/types.ts'
 import { causeOf } from '../diagnosis/cause.ts'
 import { renderContext } from '../results/context.ts'
-import type { CaseRecord, Stage } from '../results/schema.ts'
+import type { CaseRecord, Scores, Stage } from '../results/schema.ts'
 import { reaches } from '../stats/metric.ts'
 import { isCallError, isUserError, messageOf } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
@@ -32,10 +33,12 @@ export async function finishCase(
   try {
     stop.check()
     const scores = hits ? retrievalScores(setup, question, hits, rendered) : {}
+    checkScores(scores)
     if (reaches(settings.until, 'answer') && (question.task ?? 'answer') === 'answer') {
       stage = 'answer'
       record.answer ??= await answer(context, question, memories, rendered, ask)
       Object.assign(scores, answerScores(setup, question, record.answer))
+      checkScores(scores)
     }
     if (!reaches(settings.until, 'judge'))
       return save(context, extend(record, { status: 'scored', error: undefined, scores }))
@@ -43,6 +46,7 @@ export async function finishCase(
     stage = 'judge'
     const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
     const verdict = await grade(setup, attempt, ask)
+    checkScores(verdict.scores)
     const graded: CaseRecord = Object.assign(extend(record, verdict), {
       status: 'scored',
       error: undefined,
@@ -52,6 +56,17 @@ export async function finishCase(
     return save(context, graded)
   } catch (error) {
     return failCase(context, record, stage, error)
+  }
+}
+
+/** JSON has no NaN or Infinity: stored, such a score would become `null`, and count as 0. */
+function checkScores(scores: Scores): void {
+  for (const name in scores) {
+    const score = scores[name]
+    if (score === undefined || Number.isFinite(score)) continue
+    throw new Error(
+      `The benchmark's score "${name}" is ${inspect(score)}, which is not a finite number. Leave out a score that does not apply.`,
+    )
   }
 }
 

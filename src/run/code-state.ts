@@ -1,12 +1,18 @@
 import { execFile } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs'
-import { dirname, relative, resolve, sep } from 'node:path'
+import { lstatSync, statSync } from 'node:fs'
+import { relative, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
 import { globSync } from 'tinyglobby'
 import type { Settings } from '../config/schema.ts'
 import type { Manifest } from '../results/schema.ts'
 import { packageVersion } from '../support/package.ts'
+import {
+  findImportedCode,
+  isInstalled,
+  nameInEnvironment,
+  readIfPossible,
+} from './imported-code.ts'
 
 const SOURCE_FILES = [
   '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,rs,go,java,kt,rb,c,cc,cpp,h,sql,wasm}',
@@ -22,75 +28,86 @@ const NOT_SEARCHED = [
 // still resumes.
 const SETTINGS_FILE = /(?:^|\/)(?:\.|vite(?:st)?\.(?:[\w-]+\.)*config\.)/
 const MAX_TRACKED_BYTES = 1 << 20
-const RELATIVE_IMPORT = /(?:from|import|require)\s*\(?\s*['"](\.{1,2}\/[^'"]+)['"]/g
+const INSTALLED_FILES = ['**/*.{js,mjs,cjs,py}']
 
 /** What tells whether the code has changed between two attempts at a run. */
+export interface CodeState extends Pick<Manifest, 'codeHash' | 'git'> {
+  /** The files behind the hash, without the installed ones. */
+  files: string[]
+  /** Those of them that the adapter runs without importing them. */
+  foreignFiles: string[]
+}
+
+export interface AdapterCode {
+  /** The adapter's file, and what else is known to be loaded. */
+  modules: string[]
+  /** The adapter's `sources`. */
+  sources: string[]
+}
+
 export async function readCodeState(
   settings: Settings,
-  adapterFile?: string,
-): Promise<Pick<Manifest, 'codeHash' | 'git'>> {
-  const [git, tracked] = await Promise.all([readGit(settings.root), trackedFiles(settings.root)])
-  return { codeHash: hashSource(settings, tracked, adapterFile), git }
+  { modules, sources }: AdapterCode = { modules: [], sources: [] },
+): Promise<CodeState> {
+  const { root } = settings
+  const [git, own, foreign] = await Promise.all([
+    readGit(root),
+    filesAt([root, ...findImportedCode(root, modules)], settings),
+    filesAt(sources, settings),
+  ])
+  const files = [...new Set([...own, ...foreign])].sort()
+  const hash = createHash('sha256').update(packageVersion)
+  for (const path of files) hash.update(nameOf(root, path)).update(readIfPossible(path))
+  const isEditable = (path: string): boolean => !isInstalled(relative(root, path))
+  return {
+    codeHash: hash.digest('hex'),
+    git,
+    files: files.filter(isEditable),
+    foreignFiles: foreign.filter(isEditable),
+  }
+}
+
+/** A short hash of each file, by its path from the project's folder. */
+export function digestsOf(root: string, files: string[]): Record<string, string> {
+  const digestOf = (path: string): string =>
+    createHash('sha256').update(readIfPossible(path)).digest('hex').slice(0, 12)
+  return Object.fromEntries(files.map((path) => [nameOf(root, path), digestOf(path)]))
+}
+
+function nameOf(root: string, path: string): string {
+  return nameInEnvironment(relative(root, path)).replaceAll('\\', '/')
+}
+
+async function filesAt(paths: string[], settings: Settings): Promise<string[]> {
+  const found = paths
+    .map((path) => resolve(settings.root, path))
+    .map((path) =>
+      statSync(path, { throwIfNoEntry: false })?.isDirectory() ? sourceIn(path, settings) : [path],
+    )
+  return (await Promise.all(found)).flat()
 }
 
 /** Source is what looks like it, and whatever else git tracks, such as a prompt in a text file. */
-function hashSource(settings: Settings, tracked: string[], adapterFile?: string): string {
+async function sourceIn(folder: string, settings: Settings): Promise<string[]> {
   const { root, out, cache, baseline, envFile } = settings
-  const found = globSync(SOURCE_FILES, {
-    cwd: root,
+  const isPackage = isInstalled(relative(root, folder))
+  const tracked = isPackage ? ['package.json'] : await trackedFiles(folder)
+  const found = globSync(isPackage ? INSTALLED_FILES : SOURCE_FILES, {
+    cwd: folder,
     ignore: NOT_SEARCHED,
     followSymbolicLinks: false,
     expandDirectories: false,
   })
   const outputs = [out, cache, baseline, envFile]
     .flatMap((path) => (path ? resolve(root, path) + sep : []))
-    .filter((path) => !(root + sep).startsWith(path))
-  const files = new Set(
-    [...found, ...tracked]
-      .filter((path) => !SETTINGS_FILE.test(path))
-      .map((path) => resolve(root, path))
-      .filter((path) => !outputs.some((output) => (path + sep).startsWith(output))),
-  )
-  // The adapter may lie outside the project.
-  for (const path of adapterFile ? importedBy(adapterFile) : []) files.add(path)
-  const hash = createHash('sha256').update(packageVersion)
-  for (const path of [...files].sort()) {
-    hash.update(relative(root, path).replaceAll('\\', '/')).update(readIfPossible(path))
-  }
-  return hash.digest('hex')
+    .filter((path) => !(folder + sep).startsWith(path))
+  return [...found, ...tracked]
+    .filter((path) => !SETTINGS_FILE.test(path))
+    .map((path) => resolve(folder, path))
+    .filter((path) => !outputs.some((output) => (path + sep).startsWith(output)))
 }
 
-function importedBy(entry: string): Set<string> {
-  const files = new Set([entry])
-  for (const file of files) {
-    for (const [, specifier = ''] of readIfPossible(file).toString().matchAll(RELATIVE_IMPORT)) {
-      const path = resolve(dirname(file), specifier)
-      const candidates = [
-        path,
-        path.replace(/js$/, 'ts'),
-        `${path}.ts`,
-        `${path}.js`,
-        `${path}/index.ts`,
-        `${path}/index.js`,
-      ]
-      const found = candidates.find(
-        (candidate) => existsSync(candidate) && statSync(candidate).isFile(),
-      )
-      if (found) files.add(resolve(found))
-    }
-  }
-  return files
-}
-
-function readIfPossible(path: string): Buffer | string {
-  try {
-    return readFileSync(path)
-  } catch {
-    return ''
-  }
-}
-
-async function readGit(root: string): Promise<Manifest['git']> {
+export async function readGit(root: string): Promise<Manifest['git']> {
   const status = await git(root, 'status', '--porcelain=v2', '--branch', '--untracked-files=no')
   const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(status)?.[1]
   return commit ? { commit, dirty: /^[^#\n]/m.test(status) } : null

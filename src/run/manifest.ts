@@ -1,5 +1,5 @@
 import type { Adapter } from '../adapter/types.ts'
-import type { Case } from '../benchmark/cases.ts'
+import { type Case, casesOf } from '../benchmark/cases.ts'
 import type { AdapterEntry } from '../config/adapters.ts'
 import { isImportNote } from '../import/notes.ts'
 import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../results/schema.ts'
@@ -89,6 +89,10 @@ export function buildManifest(
     fallbacks: setup.fallbacks,
     notes: [...setup.notes, ...runNotes(setup, adapter)].map(redactor.text),
     until: settings.until,
+    reused: replay && {
+      run: replay.manifest.run,
+      stage: replay.from === 'judge' ? 'answer' : 'search',
+    },
     settings: redactor.settings({
       ...portable,
       answerBaseUrl: setup.answerEndpoint?.baseUrl,
@@ -113,12 +117,19 @@ export function buildManifest(
     ...setup.groups,
     metrics: setup.metrics,
     headline: headlineOf(setup),
+    questionCount: questionCountOf(setup),
     cases: ids,
   }
 }
 
 export function folderName(label: string): string {
   return label.replace(/[^\p{L}\p{N}_-]+/gu, '-')
+}
+
+function questionCountOf({ benchmark, dataset, cases }: Setup): number {
+  const chosen = new Set(cases.map(({ question }) => question.category))
+  const left = (benchmark.optionalCategories ?? []).filter((name) => !chosen.has(name))
+  return casesOf(dataset).filter(({ question }) => !left.includes(question.category)).length
 }
 
 function headlineOf({ settings, protocol }: Setup): string {

@@ -12,9 +12,9 @@ import { writeAtomically } from '../support/atomic-write.ts'
 import { groupBy } from '../support/group-by.ts'
 import type { ImportModule } from '../support/import-file.ts'
 import { type Backend, createBackend } from './backend.ts'
-import { borrowStores } from './borrowed-stores.ts'
+import { borrowStores, describeReuse } from './borrowed-stores.ts'
 import { claimRun } from './claim.ts'
-import { readCodeState } from './code-state.ts'
+import { type CodeState, readCodeState } from './code-state.ts'
 import type { RunContext } from './context.ts'
 import { createEmptyGuard, GUARDED_SEARCHES } from './empty-guard.ts'
 import { hashEnvironment } from './environment.ts'
@@ -40,6 +40,9 @@ export interface RunOptions {
   /** The process that will write the reports, and so holds the folder's lock. */
   pid: number
   importModule?: ImportModule
+  /** The files that have been imported so far, also by an alias. */
+  loadedModules(): string[]
+  onCode(code: CodeState): void
   /** Told of the folder before anything is written that a crash could leave unreported. */
   onFolder(folder: string): void
 }
@@ -80,13 +83,22 @@ async function open(
   const info = (
     entry && adapter ? describeAdapter(entry, adapter, setup) : replay?.manifest.adapter
   ) as AdapterInfo
-  const code = await readCodeState(settings, entry && adapterPath(entry.name, settings.root))
+  const code = await readCodeState(settings, {
+    modules: entry ? [adapterPath(entry.name, settings.root), ...options.loadedModules()] : [],
+    sources: adapter?.sources ?? [],
+  })
+  options.onCode(code)
   const environmentHash = entry && (await hashEnvironment(entry, settings, options.importModule))
-  const wanted = buildManifest(setup, info, cases, { ...code, environmentHash })
+  const wanted = buildManifest(setup, info, cases, {
+    codeHash: code.codeHash,
+    git: code.git,
+    environmentHash,
+  })
   if (settings.run && adapterEntries(settings).length > 1)
     wanted.run += `-${folderName(info.label)}`
   if (shard) wanted.run += `-shard-${shard.index}-of-${shard.count}`
   const borrowed = adapter && borrowStores(setup, adapter.name, cases)
+  if (borrowed) wanted.reused = describeReuse(borrowed, wanted)
   const restarted = findScenarios(setup.dataset.scenarios, settings.restart ?? [])
   preflight(setup, wanted, cases, shard !== undefined)
 

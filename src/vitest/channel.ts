@@ -14,6 +14,9 @@ export interface Briefing {
   session: string
   pid: number
   showsProgress: boolean
+  isWatched: boolean
+  /** The tags of `--tags-filter` that the benchmark must have. */
+  requiredTags: string[]
   /** A `-t` that is one plain word, which the worker matches itself. */
   word?: string
   /** The name pattern and tag filters as typed. */
@@ -28,11 +31,15 @@ export interface FileReport {
   marker: string
   /** The categories and tags, for when nothing was selected. */
   groups: string[]
+  /** Their other names. */
+  aliases?: string[]
   shard: { index: number; count: number }
   /** Equal in the shards of one run. */
   configuration: Record<string, string>
   /** Set once the file starts on its selected cases. */
   hasCases?: boolean
+  /** In watch mode, once the adapter has loaded: the files that it runs without importing them. */
+  foreignCode?: string[]
   parcel?: Parcel
 }
 
@@ -42,6 +49,8 @@ export interface Parcel {
   files: Record<string, string>
   /** Each case's place in the data set. */
   positions: number[]
+  /** A hash of each source file, by its path from the project's folder. */
+  digests?: Record<string, string>
   stopped?: string
 }
 

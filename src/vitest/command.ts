@@ -1,21 +1,25 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
-import { parseCLI, type Vitest, type VitestPluginContext } from 'vitest/node'
+import type { Vitest, VitestPluginContext } from 'vitest/node'
 import { type BenchFile, findBenchFiles } from '../config/bench-files.ts'
+import { PLUGIN_NAME } from '../config/project.ts'
 import type { MemtrialOptions } from '../config/schema.ts'
+import { gateVariablesIn, hasGate } from '../gate/settings.ts'
 import { UserError } from '../support/errors.ts'
 import { suggest } from '../support/suggest.ts'
 import { projectsMarkedIn } from './channel.ts'
+import { beforeCommand, reportersOf } from './entry.ts'
+import { dropUnwantedProjects, restoreProjectFilter } from './project-filter.ts'
 
 /**
  * Takes over a command that is about benchmarks. One that is about the project's own tests is left
  * as it is, since a benchmark costs money.
  */
-export async function takeCommand(
+export function awaitCommand(
   context: VitestPluginContext,
   options: MemtrialOptions,
   hasOwnReporters: boolean,
-): Promise<void> {
+): void {
   const { vitest } = context
   const { root, mergeReports } = vitest.config
   const all = findBenchFiles({ root, options })
@@ -25,21 +29,27 @@ export async function takeCommand(
       ...all.map(({ path }) => relative(config.root, resolve(root, path)).replaceAll('\\', '/')),
     ]
   }
-  const merged = mergeReports ? projectsInBlobs(resolve(root, mergeReports)) : []
-  const filters = commandLineFilters()
-  const hasOwnTests = !mergeReports && (await vitest.globTestSpecifications(filters)).length > 0
-  const files = mergeReports ? [] : await pickFiles(vitest, all, filters)
-  if (files.length === 0 && merged.length === 0) return
+  restoreProjectFilter(vitest)
 
-  const { install } = await import('./install.ts')
-  await install(context, { options, all, files, merged, isQuiet: !hasOwnReporters && !hasOwnTests })
+  beforeCommand(vitest, async (request) => {
+    const merged = mergeReports ? projectsInBlobs(resolve(root, mergeReports)) : []
+    const files = mergeReports ? [] : await pickFiles(vitest, all, request.filters)
+    dropUnwantedProjects(vitest, PLUGIN_NAME)
+    if (files.length === 0 && merged.length === 0) {
+      if (mergeReports) await checkMergeWithoutBenches(vitest, options)
+      if (vitest.projects.length === 0) throw noProject(vitest)
+      return false
+    }
+    const hasOwnTests = !mergeReports && (await hasTests(vitest, request.filters))
+    const isQuiet = !hasOwnReporters && !hasOwnTests
+    const { install } = await import('./install.ts')
+    await install(context, { options, request, all, files, merged, isQuiet })
+    return true
+  })
 }
 
-function commandLineFilters(): string[] {
-  const [, script = '', ...args] = process.argv
-  if (!/vitest(?:\.mjs)?$/.test(script)) return []
-  const { filter } = parseCLI(['vitest', ...args], { allowUnknownOptions: true })
-  return filter.map((text) => text.replace(/:\d+$/, ''))
+async function hasTests(vitest: Vitest, filters: string[] = []): Promise<boolean> {
+  return (await vitest.globTestSpecifications(filters)).length > 0
 }
 
 /** Beside a project's own tests, only a bench file's path or folder picks it. */
@@ -48,25 +58,40 @@ async function pickFiles(
   all: BenchFile[],
   filters: string[],
 ): Promise<BenchFile[]> {
-  const hasTests = async (...given: string[]): Promise<boolean> =>
-    (await vitest.globTestSpecifications(given)).length > 0
-  const isStrict = await hasTests()
+  const { root, projects, project } = vitest.config
+  const mayHideTests = projects !== undefined && project.length > 0
+  const isStrict = mayHideTests || (await hasTests(vitest))
   if (filters.length === 0) return isStrict ? [] : all
   const folders = [...new Set(all.map(({ path }) => path.replace(/\/[^/]*$/, '')))]
   const picked = new Set<BenchFile>()
   for (const filter of filters) {
-    const path = relative(vitest.config.root, resolve(filter)).replaceAll('\\', '/')
-    const isNamed = (file: BenchFile): boolean => `${file.path}/`.startsWith(`${path}/`)
+    // Vitest reads a filter from the root and from the current folder, which --root sets apart.
+    const paths = [resolve(root, filter), resolve(filter)].map((path) =>
+      relative(root, path).replaceAll('\\', '/'),
+    )
+    const isNamed = (file: BenchFile): boolean =>
+      paths.some((path) => `${file.path}/`.toLowerCase().startsWith(`${path}/`.toLowerCase()))
     const isLike = (file: BenchFile): boolean =>
-      [filter, path].some((part) => file.path.toLowerCase().includes(part.toLowerCase()))
+      [filter, ...paths].some((part) => file.path.toLowerCase().includes(part.toLowerCase()))
     const matching = all.filter(isStrict ? isNamed : isLike)
     for (const file of matching) picked.add(file)
-    const isAmongBenches = folders.some((folder) => folder.split('/')[0] === path.split('/')[0])
-    if (matching.length === 0 && isAmongBenches && !(await hasTests(filter))) {
-      throw new UserError(`There is no bench file in ${path}. ${suggest(path, folders)}`)
+    const amongBenches = paths.find((path) =>
+      folders.some((folder) => folder.split('/')[0] === path.split('/')[0]),
+    )
+    if (matching.length === 0 && amongBenches && !(await hasTests(vitest, [filter]))) {
+      throw new UserError(
+        `There is no bench file in ${amongBenches}. ${suggest(amongBenches, folders)}`,
+      )
     }
   }
   return all.filter((file) => picked.has(file))
+}
+
+function noProject({ config }: Vitest): UserError {
+  return new UserError(
+    `No projects matched the filter "${config.project.join('", "')}". If it is an adapter's label, ` +
+      'name the bench files too, as in: vitest run benches --project <label>',
+  )
 }
 
 /** Vitest gives a blob's results only to a project of the same name. */
@@ -78,4 +103,18 @@ function projectsInBlobs(folder: string): string[] {
       entries.flatMap(({ name }) => projectsMarkedIn(readFileSync(join(folder, name), 'utf8'))),
     ),
   ]
+}
+
+/** A gate in the config does not fail a merge of the project's own tests, but is mentioned. */
+async function checkMergeWithoutBenches(vitest: Vitest, options: MemtrialOptions): Promise<void> {
+  const isConfigured = [options, ...Object.values(options.benchmarks ?? {})].some(hasGate)
+  const isAskedFor = gateVariablesIn(process.env).length > 0
+  if (!isConfigured && !isAskedFor) return
+  const message = `Gate not applied: no blob in ${vitest.config.mergeReports} has a benchmark.`
+  if (isAskedFor || !(await hasTests(vitest))) {
+    throw new UserError(
+      `${message} Name the benchmark in each shard, as in: vitest run benches --shard=1/2 --reporter=blob`,
+    )
+  }
+  reportersOf(vitest).push({ onTestRunEnd: () => vitest.logger.error(message) })
 }

@@ -25,6 +25,7 @@ import { caseName, createWordFilter, requestedCategories, tagsOf } from './filte
 import { showOutcome } from './outcome.ts'
 import { configurationOf, shareOf } from './shard.ts'
 import { withoutStacks } from './stacks.ts'
+import { describeUnknownTag } from './tags.ts'
 import { startWorker, type Worker } from './worker.ts'
 
 // Each call has its own deadline and retries, and a wrong answer must never be tried again.
@@ -59,6 +60,9 @@ export async function describeBenchmark<Options, Data>(
   const requested = requestedCategories(benchmark, briefing.filter)
   const setup = await setUp(benchmark, sources, log, requested).catch(rethrow)
   report.groups = [...setup.groups.categories, ...setup.groups.tags]
+  report.aliases = Object.keys(setup.groups.aliases)
+  const mistake = describeUnknownTag(briefing.requiredTags, [...report.groups, ...report.aliases])
+  if (mistake) throw new UserError(mistake)
   if (briefing.isCarried) report.configuration = configurationOf(setup, briefing)
 
   const share = shareOf(setup.cases, report.shard)

@@ -1,20 +1,36 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import type { BaseSequencer, TestSpecification, Vitest, VitestPluginContext } from 'vitest/node'
+import { join, resolve } from 'node:path'
+import type {
+  BaseSequencer,
+  Reporter,
+  TestSpecification,
+  Vitest,
+  VitestPluginContext,
+} from 'vitest/node'
 import { createProgressReporter } from '../../reporters/vitest/progress.ts'
+import type { Selection } from '../../reporters/vitest/unapplied.ts'
 import type { BenchFile } from '../config/bench-files.ts'
 import { loadEnvFile } from '../config/env-file.ts'
 import type { MemtrialOptions } from '../config/schema.ts'
 import { checkNames, resolveSettings } from '../config/settings.ts'
+import { fileReportOf, markerOf } from './channel.ts'
+import { type Request, reportersOf } from './entry.ts'
 import { createInterruptHandler } from './interrupt.ts'
 import { loadedMeanwhile, transformMeanwhile } from './meanwhile.ts'
 import { createNameFilter } from './name-filter.ts'
-import { type BenchProject, injectBenchProjects } from './projects.ts'
+import {
+  type BenchProject,
+  declareFilterTags,
+  injectBenchProjects,
+  injectProject,
+} from './projects.ts'
 import { openSession } from './session.ts'
+import { watchForeignCode } from './watch.ts'
 
 export interface Installation {
   options: MemtrialOptions
+  request: Request
   all: BenchFile[]
   /** The bench files to run. */
   files: BenchFile[]
@@ -28,8 +44,8 @@ export async function install(
   context: VitestPluginContext,
   installation: Installation,
 ): Promise<void> {
-  const { vitest, injectTestProjects } = context
-  const { options, all, files, merged, isQuiet } = installation
+  const { vitest } = context
+  const { options, request, all, files, merged, isQuiet } = installation
   const { config } = vitest
   const sources = { root: config.root, options, env: process.env }
   loadEnvFile(sources)
@@ -41,7 +57,9 @@ export async function install(
 
   const projects = await injectBenchProjects(context, sources, files)
   for (const name of merged)
-    await injectTestProjects({ extends: false, test: { name, include: [] } } as object)
+    await injectProject(context, { extends: false, test: { name, include: [] } })
+  const selection = { all, ...(await askVitest(vitest, request, projects)) }
+  const tags = declareFilterTags(vitest)
   if (config.shard) runInEveryShard(vitest, projects)
 
   const folder = mkdtempSync(join(tmpdir(), 'memtrial-'))
@@ -61,26 +79,70 @@ export async function install(
       session: folder,
       pid: process.pid,
       showsProgress,
+      isWatched: config.watch,
+      // Among several benchmarks, a tag may be any one's, which only the command's end can tell.
+      requiredTags: files.length === 1 ? tags : [],
       ...takeNameFilter(),
     }
     for (const { project, label } of projects)
       project.provide('memtrial', { ...common, project: project.name, label })
   }
 
+  const reporters = reportersOf(vitest)
   if (isQuiet) {
-    const kept = config.reporters.filter((reporter) => !Array.isArray(reporter))
-    config.reporters = [createProgressReporter(showsProgress), ...kept]
+    const kept = reporters.filter((_, index) => !Array.isArray(config.reporters[index]))
+    reporters.splice(0, reporters.length, createProgressReporter(showsProgress), ...kept)
+  }
+  if (config.watch) {
+    reporters.push(
+      watchForeignCode(
+        vitest,
+        projects.flatMap((project) => project.files),
+      ),
+    )
   }
   const names = new Set([...projects.map(({ project }) => project.name), ...merged])
   // Added here, no --reporter flag can drop them.
-  config.reporters.push(
+  reporters.push(
     { onInit: brief, onTestRunStart: brief },
+    markBlobs(names),
     transformMeanwhile(names),
-    loadedMeanwhile({ vitest, sources, session, projects: names }),
+    loadedMeanwhile({ vitest, sources, session, projects: names, selection, tags }),
     createInterruptHandler(vitest, session),
   )
   // For `vitest list`, which starts no reporter.
   brief()
+}
+
+/** Which of the picked bench files Vitest's own filters have selected. */
+async function askVitest(
+  vitest: Vitest,
+  { method, filters }: Request,
+  projects: BenchProject[],
+): Promise<Pick<Selection, 'expected' | 'excluded'>> {
+  const { root, watch } = vitest.config
+  if (method !== 'start' || watch) return { expected: [], excluded: [] }
+  const specs = await vitest.globTestSpecifications(filters)
+  const benches = projects.flatMap(({ project, files }) =>
+    files.map((file) => ({ ...file, project: project.name })),
+  )
+  const expected = benches.filter(({ project, path }) =>
+    specs.some(
+      (spec) => spec.project.name === project && resolve(spec.moduleId) === resolve(root, path),
+    ),
+  )
+  return { expected, excluded: benches.filter((bench) => !expected.includes(bench)) }
+}
+
+/** A bench file that throws on import leaves no report, and a merge must find it all the same. */
+function markBlobs(projects: Set<string>): Reporter {
+  return {
+    onTestModuleEnd(module) {
+      const { name } = module.project
+      const meta = module.meta()
+      if (projects.has(name) && !fileReportOf(meta)) Object.assign(meta, { marker: markerOf(name) })
+    },
+  }
 }
 
 /** Vitest shards by file. Every shard must get the bench files, and takes its own scenarios. */

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { resolveSettings, type Sources } from '../config/settings.ts'
@@ -6,6 +6,7 @@ import { pathInside } from '../data/paths.ts'
 import { FILES } from '../results/run-folder.ts'
 import type { Manifest } from '../results/schema.ts'
 import { createFolder } from '../run/claim.ts'
+import { digestsOf } from '../run/code-state.ts'
 import { writeJson } from '../support/atomic-write.ts'
 import { UserError } from '../support/errors.ts'
 import { groupBy } from '../support/group-by.ts'
@@ -22,8 +23,12 @@ export function groupShards(reports: FileReport[]): Shards[] {
   ] as Shards[]
 }
 
-/** Joins the shards' folders into one. Vitest itself accepts any set of blobs. */
-export function mergeShards(shards: Shards, sources: Sources): StartedRun | undefined {
+/** Joins the shards' folders into one. Vitest itself accepts any set of blobs. `commit` is the merge's own. */
+export function mergeShards(
+  shards: Shards,
+  sources: Sources,
+  commit: string | undefined,
+): StartedRun | undefined {
   const [{ benchmark, label }] = shards
   const title = `${benchmark} on ${label}`
   refuseIncompleteSet(shards, title)
@@ -36,14 +41,24 @@ export function mergeShards(shards: Shards, sources: Sources): StartedRun | unde
     title,
   )
   refuseDifferences(
-    manifests.map(({ codeHash, adapter }) => ({
+    manifests.map(({ codeHash, git, environmentHash, adapter, reused, recallRule }) => ({
       'source code': codeHash,
+      commit: git?.commit,
+      'the variables of .env or of the adapter': environmentHash,
       'backend version': adapter.version,
+      'the run that they reuse': reused?.stage,
+      'the rule of evidence recall': recallRule,
     })),
     title,
   )
   const [first] = manifests
   if (!first) return undefined
+  const change = changeSinceShards(first, parcels, sources.root, commit)
+  if (change) {
+    throw new UserError(
+      `The blobs of ${title} are of other code than this: ${change}. Run the shards again, or merge in a checkout of their code.`,
+    )
+  }
 
   const settings = resolveSettings(sources, benchmark)
   const parent = resolve(settings.root, settings.out, benchmark)
@@ -68,6 +83,25 @@ export function mergeShards(shards: Shards, sources: Sources): StartedRun | unde
     cases: placed.sort((a, b) => a.position - b.position).map(({ id }) => id),
   })
   return { folder, benchmark, stopped: parcels.find(({ stopped }) => stopped)?.stopped }
+}
+
+/** Only what the merge has is compared, since it needs no build and no adapter. */
+function changeSinceShards(
+  { git }: Manifest,
+  parcels: Parcel[],
+  root: string,
+  commit: string | undefined,
+): string | undefined {
+  if (git && commit && git.commit !== commit) {
+    return `they ran on commit ${git.commit.slice(0, 12)}, and this is ${commit.slice(0, 12)}`
+  }
+  const then = parcels[0]?.digests ?? {}
+  const present = Object.keys(then)
+    .map((name) => resolve(root, name))
+    .filter(existsSync)
+  const now = digestsOf(root, present)
+  const changed = Object.keys(now).find((name) => now[name] !== then[name])
+  return changed && `${changed} has changed since they ran`
 }
 
 function refuseIncompleteSet(shards: Shards, title: string): void {

@@ -1,12 +1,15 @@
-import { resolve } from 'node:path'
-import type { Plugin } from 'vitest/config'
 import type { TestProject, Vitest, VitestPluginContext } from 'vitest/node'
 import { adapterEntries, adapterPath, isBuiltInAdapter } from '../config/adapters.ts'
 import type { BenchFile } from '../config/bench-files.ts'
 import { resolveSettings, type Sources } from '../config/settings.ts'
 import { parseThresholds } from '../gate/thresholds.ts'
+import { UserError } from '../support/errors.ts'
 import { groupBy } from '../support/group-by.ts'
 import { codeExtension, codeRoot } from '../support/package.ts'
+import { suggest } from '../support/suggest.ts'
+import { withoutProjectFilter } from './project-filter.ts'
+import { matchesTag, tagsInFilter } from './tags.ts'
+import { type Watched, watchAdapters, withSlashes } from './watch.ts'
 
 // Left alone, V8 collects a run's short-lived garbage too often, lets the rest of the heap grow to
 // four times what the scenarios in flight hold, and starts four threads however few the cores are.
@@ -22,13 +25,11 @@ const OWN_CODE = new RegExp(`^${withSlashes(codeRoot).replace(/[^\w/]/g, '\\$&')
 export interface BenchProject {
   project: TestProject
   label: string
+  files: Pairing[]
 }
 
-interface Pairing {
-  path: string
+interface Pairing extends BenchFile, Watched {
   label: string
-  /** The user's own adapter file. */
-  watched?: string
 }
 
 /** One Vitest project per adapter, over the bench files that it is set for. */
@@ -37,29 +38,29 @@ export async function injectBenchProjects(
   sources: Sources,
   files: BenchFile[],
 ): Promise<BenchProject[]> {
-  const { vitest, injectTestProjects } = context
+  const { vitest } = context
   const { shard } = vitest.config
   const pairings = files.flatMap((file) => pairingsOf(file, sources))
   const projects: BenchProject[] = []
   for (const [label, own] of groupBy(pairings, (pairing) => pairing.label)) {
+    if (!vitest.matchesProjectFilter(label)) continue
     // Distinct names keep the shards' task ids apart in a merge.
     const name = shard ? `${label} shard ${shard.index}/${shard.count}` : label
-    const injected = await injectTestProjects({
+    const injected = await injectProject(context, {
       extends: false,
       resolve: inheritedResolution(vitest),
       plugins: [watchAdapters(vitest, own)],
       test: {
         name,
         include: own.map(({ path }) => path.replace(/[()[\]{}!*?]/g, '\\$&')),
-        // A data set's tags are not known yet, so those that a filter asks for are declared.
-        tags: tagsInFilter(vitest).map((tag) => ({ name: tag })),
+        exclude: Object(vitest.config).cliExclude ?? [],
         strictTags: false,
         // Vitest would transform a linked or self-imported build, file by file.
         server: { deps: { external: codeExtension === '.js' ? [OWN_CODE] : [] } },
         slowTestThreshold: 2 ** 31,
         sequence: { groupOrder: projects.length + 100 },
       },
-    } as object)
+    })
     for (const project of injected) {
       // Set afterwards, so that no flag or variable wins: files take turns, and our limits hold.
       Object.assign(project.config, {
@@ -69,23 +70,60 @@ export async function injectBenchProjects(
         pool: 'forks',
         execArgv: [...V8_FLAGS, ...project.config.execArgv],
       })
-      projects.push({ project, label })
+      projects.push({ project, label, files: own })
     }
   }
+  if (pairings.length > 0 && projects.length === 0) throw noAdapter(vitest, pairings)
   return projects
+}
+
+export function injectProject(
+  { vitest, injectTestProjects }: VitestPluginContext,
+  config: object,
+): Promise<TestProject[]> {
+  return withoutProjectFilter(vitest, () => injectTestProjects(config))
+}
+
+/**
+ * A data set's tags are not known yet, so those that the filter asks for are declared, in every
+ * project. Gives those that the config does not have, which the benchmarks must answer for.
+ */
+export function declareFilterTags(vitest: Vitest): string[] {
+  const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)]
+  const declared = vitest.config.tags.map(({ name }) => name)
+  const asked = tagsInFilter(vitest.config.tagsFilter)
+  for (const config of configs) {
+    const missing = asked.filter(
+      (tag) =>
+        !matchesTag(
+          tag,
+          config.tags.map(({ name }) => name),
+        ),
+    )
+    config.tags = [...config.tags, ...missing.map((name) => ({ name }))]
+  }
+  return asked.filter((tag) => !matchesTag(tag, declared))
+}
+
+function noAdapter({ config }: Vitest, pairings: Pairing[]): UserError {
+  const labels = [...new Set(pairings.map(({ label }) => label))]
+  const typed = config.project.join(', ')
+  return new UserError(
+    `--project ${typed} leaves no adapter for the benchmarks. ${suggest(typed, labels)}`,
+  )
 }
 
 function pairingsOf({ path, benchmark }: BenchFile, sources: Sources): Pairing[] {
   const settings = resolveSettings(sources, benchmark)
   parseThresholds(settings.thresholds)
-  if (settings.replay) return [{ path, label: 'replay' }]
+  if (settings.replay) return [{ path, benchmark, label: 'replay' }]
   return adapterEntries(settings).map(({ name, label }) => {
     const file = adapterPath(name, sources.root)
     return {
       path,
+      benchmark,
       label,
-      watched:
-        isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : withSlashes(file),
+      adapterFile: isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : file,
     }
   })
 }
@@ -96,37 +134,4 @@ function inheritedResolution({ vite }: Vitest): object {
     tsconfigPaths?: boolean
   }
   return { alias, tsconfigPaths }
-}
-
-function tagsInFilter({ config }: Vitest): string[] {
-  const words =
-    (config.tagsFilter ?? [])
-      .join(' ')
-      .replaceAll('*', '')
-      .match(/[^\s!()&|]+/g) ?? []
-  return [...new Set(words)].filter((word) => !/^(?:and|or|not)$/i.test(word))
-}
-
-/** A bench file does not import its adapter, so watch mode is told of the link. */
-function watchAdapters(vitest: Vitest, pairings: Pairing[]): Plugin {
-  const watched = new Map(
-    pairings.map(({ path, watched }) => [withSlashes(resolve(vitest.config.root, path)), watched]),
-  )
-  const python = [...watched.values()].filter((file) => file?.endsWith('.py')) as string[]
-  vitest.config.forceRerunTriggers.push(...python)
-  return {
-    name: 'memtrial:watch-adapter',
-    transform(code, id) {
-      const file = watched.get(id)
-      if (!vitest.config.watch || !file || python.includes(file)) return undefined
-      return {
-        code: `${code}\nexport const memtrialAdapter = () => import(${JSON.stringify(file)})\n`,
-        map: null,
-      }
-    },
-  }
-}
-
-function withSlashes(path: string): string {
-  return path.replaceAll('\\', '/')
 }

@@ -1,13 +1,17 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute, resolve } from 'node:path'
 import { vi } from 'vitest'
 import type { Case } from '../benchmark/cases.ts'
 import type { Stop } from '../calls/stop.ts'
 import { adapterEntries, isBuiltInAdapter } from '../config/adapters.ts'
 import { createModelContext } from '../model/context.ts'
+import { digestsOf } from '../run/code-state.ts'
+import { isInstalled, isOwnCode } from '../run/imported-code.ts'
 import { type ActiveRun, startRun } from '../run/run.ts'
 import type { Setup } from '../run/setup.ts'
 import { UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
-import type { Briefing, FileReport } from './channel.ts'
+import type { Briefing, FileReport, Parcel } from './channel.ts'
 import { openSession, type Session } from './session.ts'
 import { pack } from './shard.ts'
 
@@ -43,6 +47,7 @@ export async function startWorker({
       `The bench file of ${benchmark.name} must be named ${benchmark.name}.eval.ts for that benchmark's own settings to apply.`,
     )
   }
+  let digests: Parcel['digests']
   const run = await startRun({
     setup,
     cases,
@@ -53,6 +58,11 @@ export async function startWorker({
     // Through Vitest, so that TypeScript and aliases work and an edit reruns the file.
     importModule:
       entry && !isBuiltInAdapter(entry.name) ? (path) => vi.importActual(path) : undefined,
+    loadedModules,
+    onCode({ files, foreignFiles }) {
+      if (briefing.isCarried) digests = digestsOf(settings.root, files)
+      if (briefing.isWatched) report.foreignCode = foreignFiles
+    },
     onFolder: (folder) => session.announce({ folder, benchmark: benchmark.name }),
   })
   const stopListening = listenForInterrupt(session, shared.stop)
@@ -66,10 +76,20 @@ export async function startWorker({
         const stopped = shared.stop.reason && shared.redactor.text(shared.stop.reason)
         session.setSpentUsd(shared.budget.spentUsd)
         session.announce({ folder: run.folder, benchmark: benchmark.name, stopped })
-        if (briefing.isCarried) report.parcel = pack(run.folder, cases, setup.cases, stopped)
+        if (briefing.isCarried)
+          report.parcel = { ...pack(run.folder, cases, setup.cases, stopped), digests }
       }
     },
   }
+}
+
+/** Only Vitest knows where an alias leads, and it keeps that in its worker's state. */
+function loadedModules(): string[] {
+  const { evaluatedModules } = Object(globalThis).__vitest_worker__
+  return [...(evaluatedModules.fileToModulesMap as Map<string, unknown>).keys()]
+    .filter((file) => isAbsolute(file) && existsSync(file))
+    .map((file) => resolve(file))
+    .filter((file) => !isInstalled(file) && !isOwnCode(file))
 }
 
 /** Ctrl-C reaches the whole process group, and must not end the calls in flight. */
