@@ -87,7 +87,7 @@ async function openTable(
       const all = table?.query().limit(await table.countRows())
       return ((await all?.toArray()) ?? []).map(memoryOf)
     },
-    clear() {
+    close() {
       table?.close()
       database.close()
     },

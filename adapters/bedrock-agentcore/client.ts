@@ -1,8 +1,8 @@
 import type { z } from 'zod'
+import { sendRequest } from '../../src/adapter/http.ts'
 import { importPeer } from '../../src/adapter/require.ts'
 import type { Call } from '../../src/adapter/types.ts'
 import { kindOfStatus, retryAfterMs } from '../../src/calls/failure.ts'
-import { isRetryable, withRetries } from '../../src/calls/retry.ts'
 import { CallError, messageOf } from '../../src/support/errors.ts'
 
 const SDK = '@aws-sdk/client-bedrock-agentcore'
@@ -45,16 +45,12 @@ export async function connect({
   }>(SDK, `${SDK}@${SDK_VERSION}`)
   const client = new BedrockAgentCore({ ...config, maxAttempts: 1 })
   return {
-    async send(operation, input, reply, { signal, retries = 0, onRateLimit }) {
+    async send(operation, input, reply, call) {
       const attempt = (): Promise<unknown> =>
-        client[operation]({ memoryId, ...input }, { abortSignal: signal }).catch((error) => {
+        client[operation]({ memoryId, ...input }, { abortSignal: call.signal }).catch((error) => {
           throw classify(operation, error)
         })
-      const shouldRetry = (error: CallError): boolean => {
-        if (error.kind === 'rate-limit') onRateLimit?.()
-        return isRetryable(error)
-      }
-      return reply.parse(await withRetries(attempt, { retries, signal, shouldRetry }))
+      return reply.parse(await sendRequest(call, attempt, true))
     },
     close: () => client.destroy(),
   }

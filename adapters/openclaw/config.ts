@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { reasoningEffortOf } from '../shared/models.ts'
 import type { BackendName, Setup } from './setup.ts'
 
 export const AGENT = 'main'
@@ -23,6 +24,7 @@ export function configOf(setup: Setup, folder: string, tools: string[]): object 
   const workspace = join(folder, 'workspace')
   const agent = {
     model: { primary: `${PROVIDER}/${setup.llm.model}` },
+    models: paramsOf(setup),
     skipBootstrap: true,
     heartbeat: { every: '0m' },
   }
@@ -63,12 +65,28 @@ export function configOf(setup: Setup, folder: string, tools: string[]): object 
   }
 }
 
-function providerOf({ llm, gatewayModel = llm.model }: Setup): object {
+function modelsOf({ llm, gatewayModel = llm.model }: Setup): string[] {
+  return [...new Set([llm.model, gatewayModel])]
+}
+
+/** Every model is listed, since OpenClaw may refuse one that is not. */
+function paramsOf(setup: Setup): object {
+  const entries = modelsOf(setup).map((id) => {
+    const reasoning_effort = reasoningEffortOf(id)
+    return [
+      `${PROVIDER}/${id}`,
+      { params: reasoning_effort && { extra_body: { reasoning_effort } } },
+    ]
+  })
+  return Object.fromEntries(entries)
+}
+
+function providerOf(setup: Setup): object {
   return {
-    baseUrl: llm.baseUrl,
+    baseUrl: setup.llm.baseUrl,
     apiKey: variable('LLM_API_KEY'),
     api: 'openai-completions',
-    models: [...new Set([llm.model, gatewayModel])].map((id) => ({
+    models: modelsOf(setup).map((id) => ({
       id,
       name: id,
       contextWindow: 128_000,

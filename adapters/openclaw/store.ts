@@ -37,6 +37,12 @@ export function openStore({ keepIn }: Scope, setup: Setup, homes: Homes): Store 
     isProbed = true
   }
 
+  async function close(): Promise<void> {
+    await site?.home.remove()
+    site = undefined
+    unindexed = []
+  }
+
   return {
     add(session) {
       if (session.turns.length > 0) unindexed.push(session)
@@ -60,10 +66,9 @@ export function openStore({ keepIn }: Scope, setup: Setup, homes: Homes): Store 
       return ensureSite().home.withGateway(backend.tools, (gateway) => gateway.ask(query, call))
     },
     async clear() {
-      await site?.home.remove()
-      site = undefined
-      unindexed = []
+      await close()
       if (keepIn) rmSync(keepIn, { recursive: true, force: true })
     },
+    close,
   }
 }

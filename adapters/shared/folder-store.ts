@@ -13,7 +13,7 @@ export function storesFolder(adapter: string, option: string | undefined): strin
 
 /**
  * For embedded backends: gives each scope a folder as `keepIn`, made by the first `add` and
- * removed by `clear`. The backend's own `clear` need only let go of its files.
+ * removed by `clear`. The backend need only let go of its files, in `close`.
  */
 export function inFolders(root: string, open: OpenInFolder): Adapter['open'] {
   return (scope) => {
@@ -38,6 +38,12 @@ export function inFolders(root: string, open: OpenInFolder): Adapter['open'] {
       )
     }
 
+    async function close(call: Call): Promise<void> {
+      const closing = store
+      store = undefined
+      await (await closing)?.close?.(call)
+    }
+
     return {
       async add(session, call) {
         if (!exists()) mkdirSync(folder, { recursive: true })
@@ -51,10 +57,11 @@ export function inFolders(root: string, open: OpenInFolder): Adapter['open'] {
       list: async (call) => (exists() && (await (await opened(call)).list?.(call))) || [],
       async clear(call) {
         await (await store)?.clear?.(call)
-        store = undefined
+        await close(call)
         rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
         scope.state.set('created', false)
       },
+      close,
     }
   }
 }

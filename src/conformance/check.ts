@@ -1,4 +1,4 @@
-import type { Adapter } from '../adapter/types.ts'
+import type { Adapter, Scope } from '../adapter/types.ts'
 import { messageOf } from '../support/errors.ts'
 import type { Outage } from './outage.ts'
 import { eventually, newScope, openProbe, type Probe, type Timing } from './probe.ts'
@@ -26,7 +26,7 @@ export interface CheckOptions extends Partial<Timing> {
 
 /**
  * Puts five short sessions into three fresh scopes, checks the adapter contract on them, and
- * clears them. The caller closes the adapter.
+ * clears and closes them. The caller closes the adapter.
  */
 export async function checkAdapter(
   adapter: Adapter,
@@ -51,7 +51,7 @@ export async function checkAdapter(
       filled ? await attempt(name, () => rule(filled)) : skipped(name, 'nothing could be found'),
     )
   }
-  return [...results, await attempt(CLEANS_UP, stores.clearRest)]
+  return [...results, await attempt(CLEANS_UP, () => stores.clearRest().finally(stores.closeAll))]
 }
 
 function skipped(name: string, detail: string): CheckResult {
@@ -72,11 +72,18 @@ async function attempt(
 
 type Stores = Pick<Trial, 'timing' | 'openEmpty' | 'reopen' | 'clear'> & {
   clearRest(): Promise<{ skipped: string } | undefined>
+  closeAll(): Promise<void>
 }
 
 function trackStores(adapter: Adapter, timing: Timing): Stores {
   const uncleared = new Set<Probe>()
+  const unclosed: Probe[] = []
   let opened = 0
+  const open = async (scope: Scope): Promise<Probe> => {
+    const probe = await openProbe(adapter, scope, timing)
+    unclosed.push(probe)
+    return probe
+  }
   const clear = async (probe: Probe): Promise<void> => {
     await probe.call((call) => probe.store.clear?.(call))
     uncleared.delete(probe)
@@ -84,9 +91,9 @@ function trackStores(adapter: Adapter, timing: Timing): Stores {
   return {
     timing,
     clear,
-    reopen: ({ scope }) => openProbe(adapter, scope, timing),
+    reopen: ({ scope }) => open(scope),
     async openEmpty() {
-      const probe = await openProbe(adapter, newScope(opened++), timing)
+      const probe = await open(newScope(opened++))
       uncleared.add(probe)
       return probe
     },
@@ -99,6 +106,13 @@ function trackStores(adapter: Adapter, timing: Timing): Stores {
       const errors: unknown[] = []
       for (const probe of uncleared) await clear(probe).catch((error) => errors.push(error))
       if (errors.length > 0) throw new Error(`${ids()} may remain: ${messageOf(errors[0])}`)
+    },
+    async closeAll() {
+      const errors: unknown[] = []
+      for (const { store, call } of unclosed) {
+        await call((context) => store.close?.(context)).catch((error) => errors.push(error))
+      }
+      if (errors.length > 0) throw new Error(`A store's \`close\` failed: ${messageOf(errors[0])}`)
     },
   }
 }

@@ -6,6 +6,7 @@ import { describeHttpAdapter, ingest, longSession, QUERY, SESSIONS, start } from
 export const subject = {
   adapter,
   double: agentCore,
+  quiet: true,
   options: ({ url, key }) => ({
     baseUrl: url,
     region: 'us-east-1',

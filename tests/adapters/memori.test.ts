@@ -8,6 +8,7 @@ const subject = {
   adapter,
   double: memori,
   options: { sdkApiKey: 'sdk-key', stableMs: 30 },
+  quiet: true,
   failedJob: 'invisible',
 }
 

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { assignedId } from '../../adapters/shared/assigned-id.ts'
 import { interleave } from '../../adapters/shared/interleave.ts'
 import { allPages } from '../../adapters/shared/pages.ts'
-import { batchesOfText, spokenParts } from '../../adapters/shared/turns.ts'
+import { contentOf } from '../../adapters/shared/settling.ts'
+import { batchesOfText, roleOf, spokenParts } from '../../adapters/shared/turns.ts'
 import { newCall, newScope } from './kit/index.ts'
 
 test('turns keep to a limit with their speaker, and lose nothing', () => {
@@ -35,4 +36,15 @@ test('an id is kept when its deletion fails, so that clearing can be repeated', 
   expect(thing.get()).toBe('thing-1')
   await thing.release(async () => {})
   expect(thing.get()).toBeUndefined()
+})
+
+test('a named speaker is a user, and a real assistant stays one', () => {
+  const roles = [{ role: 'assistant', speaker: 'Ben' }, { role: 'assistant' }, { role: 'system' }]
+  expect(roles.map(roleOf)).toEqual(['user', 'assistant', 'system'])
+})
+
+test('a reading moves when a memory is rewritten, and not when the order changes', () => {
+  const [dog, cat] = [{ text: 'Has a dog.' }, { text: 'Has a cat.' }]
+  expect(contentOf([dog, cat])).toBe(contentOf([cat, dog]))
+  expect(contentOf([dog])).not.toBe(contentOf([cat]))
 })

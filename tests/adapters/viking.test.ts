@@ -8,6 +8,7 @@ const subject = {
   adapter,
   double: viking,
   options: { collection: 'bench', stableMs: 30 },
+  quiet: true,
   failedJob: 'invisible',
 }
 

@@ -177,6 +177,26 @@ test("the caller's own outage is staged and mended", async () => {
   expect(isDown).toBe(false)
 })
 
+test.each([
+  ['sound', {}],
+  ['broken', { add() {} }],
+])('every store of a %s adapter is closed once, and last', async (_, methods) => {
+  const logs = []
+  const adapter = adapterWith((store) => {
+    const log = logs[logs.push([]) - 1]
+    const clear = () => log.push('clear') && store.clear()
+    return { ...methods, clear, close: () => log.push('close') }
+  })
+  await checkAdapter(adapter, QUICK)
+  expect(logs[0]).toEqual(['clear', 'close'])
+  for (const log of logs) expect(log.join()).toMatch(/^(clear,)?close$/)
+})
+
+test('a close that fails is reported', async () => {
+  const adapter = adapterWith(() => ({ close: () => Promise.reject(new Error('busy')) }))
+  expect(await namesWith('failed', adapter)).toEqual(['the test stores are removed'])
+})
+
 test('stores that could not be removed are named', async () => {
   const adapter = adapterWith(() => ({ clear: () => Promise.reject(new Error('refused')) }))
   const { status, detail } = (await checkAdapter(adapter, QUICK)).at(-1)

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { inFolders } from '../../adapters/shared/folder-store.ts'
 import { newScope } from '../../src/conformance/probe.ts'
 
@@ -35,6 +35,18 @@ test('a kept store lies in the run folder, unless it was begun elsewhere', async
   expect(await open({ ...begun, keepIn: join(root, 'other') }).search()).toEqual([
     { text: 'begun' },
   ])
+})
+
+test.each(['close', 'clear'])('%s lets go of the backend’s files, once', async (method) => {
+  const { root, scope } = setUp()
+  const close = vi.fn()
+  const store = inFolders(root, () => ({ add() {}, close }))(scope)
+  await store.add({ id: 'a' })
+  await store[method]()
+  expect(close).toHaveBeenCalledOnce()
+  await store.close()
+  expect(close).toHaveBeenCalledOnce()
+  expect(readdirSync(root)).toHaveLength(method === 'close' ? 1 : 0)
 })
 
 test('a folder that has been lost is an error, not a miss', async () => {

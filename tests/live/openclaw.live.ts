@@ -76,6 +76,17 @@ test.each(LEGS)('the agent answers from %s, in a new chat each time', async (...
   await expect(store.answer(QUERY, call)).rejects.toMatchObject({ name: 'CallError' })
 })
 
+test.each(LEGS)('with %s, the default model is asked not to reason', async (...leg) => {
+  const system = await setUp(...leg)
+  system.options.llm.model = undefined
+  const call = slowCall()
+  const store = await (await createAdapter('openclaw', system)).open(newScope(), call)
+  await ingest(store, undefined, call)
+  await store.answer(QUERY, call)
+  const { body } = system.model.requests.findLast(({ path }) => path === '/chat/completions')
+  expect(body).toMatchObject({ model: 'gpt-6-luna', reasoning_effort: 'none' })
+})
+
 test.each(LEGS)('a prebuilt %s corpus is searched, never written', async (...leg) => {
   const system = await setUp(...leg)
   const call = slowCall()

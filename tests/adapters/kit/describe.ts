@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { checkAdapter } from '../../../src/conformance/check.ts'
 import { ingest, longSession, newCall, newScope, QUERY, SESSIONS, start, write } from './drive.ts'
 
@@ -10,6 +10,7 @@ const carriesFirstTurn = ({ body }) => JSON.stringify(body ?? '').includes('grey
  * - `failedJob`: `error` (default) if the backend reports a failure, `never-ready` if the job just
  *   never ends, or `invisible` if nothing shows it.
  * - `manyTurns`: enough turns to pass the backend's batch limit and page size (230).
+ * - `quiet`: true if readiness rests on `stableMs` and `settleMs` alone.
  * - `keyless`: true if the backend takes no key.
  */
 export function describeHttpAdapter(title, subject) {
@@ -35,6 +36,24 @@ function ingestionCases(subject) {
     expect(textOf(await store.search(QUERY, call))).toContain('Biscuit')
     expect(textOf(await store.search({ ...QUERY, text: 'cello' }, call))).toContain('lessons')
   })
+
+  if (subject.quiet) {
+    test('does not take what earlier steps left for the end of a later one', async () => {
+      const { double, store, call } = await start(subject, { stableMs: 0, settleMs: 600_000 })
+      double.memory.stalled = true
+      await write(store, [SESSIONS[0]])
+      expect(await store.ready(call)).toBe(false)
+      double.memory.stalled = false
+      await ingest(store, [])
+
+      double.memory.stalled = true
+      await write(store, [SESSIONS[1]])
+      for (let polls = 0; polls < 5; polls++) expect(await store.ready(call)).toBe(false)
+      double.memory.stalled = false
+      await ingest(store, [])
+      expect(textOf(await store.search({ ...QUERY, text: 'cello' }, call))).toContain('lessons')
+    })
+  }
 
   if (failedJob !== 'invisible') {
     test('does not count a failed job as done', async () => {
@@ -127,10 +146,10 @@ function faultCases(subject) {
 
   test('waits out a 429 on a write, and stores the turn once', async () => {
     const { double, store } = await start(subject)
-    const call = newCall({ retries: 2, onRateLimit: vi.fn() })
+    const call = newCall({ retries: 2 })
     double.failWith(429, { when: carriesFirstTurn })
     await ingest(store, SESSIONS, call)
-    expect(call.onRateLimit).toHaveBeenCalledOnce()
+    expect(double.requests.filter(({ status }) => status === 429)).toHaveLength(1)
     expect(textOf(double.memory.all()).match(/greyhound/g)).toHaveLength(1)
   })
 

@@ -22,6 +22,9 @@ export function createMemory() {
     /** While true, new jobs fail. A synchronous route reads it and answers as its backend would. */
     failing: false,
 
+    /** While true, `listWhileIndexing` finishes no job, as when extraction is slow to begin. */
+    stalled: false,
+
     list,
 
     /** Every item of every scope. */
@@ -66,7 +69,7 @@ export function createMemory() {
     listWhileIndexing(scope) {
       const items = list(scope)
       const [next] = pendingIn(scope)
-      if (next) finish(next)
+      if (next && !memory.stalled) finish(next)
       return items
     },
 
