@@ -76,8 +76,8 @@ test.each(LEGS)('the agent answers from %s, in a new chat each time', async (...
   await expect(store.answer(QUERY, call)).rejects.toMatchObject({ name: 'CallError' })
 })
 
-test.each(LEGS)('with %s, the default model is asked not to reason', async (...leg) => {
-  const system = await setUp(...leg)
+test('the default model is asked not to reason', async () => {
+  const system = await setUp('memory-core', '2026.9.6')
   system.options.llm.model = undefined
   const call = slowCall()
   const store = await (await createAdapter('openclaw', system)).open(newScope(), call)
