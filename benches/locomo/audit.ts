@@ -3,15 +3,17 @@ import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { audit } from '../../datasets/catalogue/locomo.ts'
 import type { LoadContext } from '../../src/benchmark/types.ts'
+import { textField } from '../../src/data/fields.ts'
 import { hashFile, isUnavailable } from '../../src/data/files.ts'
 import { readItems } from '../../src/data/items.ts'
 import type { Item } from './file.ts'
 
 const findingSchema = z.object({
-  question_id: z.string(),
-  question: z.string(),
+  question: textField,
+  golden_answer: textField,
   error_type: z.string(),
 })
+type Finding = z.output<typeof findingSchema>
 
 // A wrong citation leaves the gold answer itself right, so it is not among these.
 const DOUBTS: Record<string, string> = {
@@ -22,7 +24,7 @@ const DOUBTS: Record<string, string> = {
   INCOMPLETE: 'it leaves out stated facts',
 }
 
-export type DoubtFinder = (conversation: number, position: number) => string | undefined
+export type DoubtFinder = (entry: Item['qa'][number]) => string | undefined
 
 /** The audit of the gold answers, if it is to be had and speaks of these questions. */
 export async function loadAudit(
@@ -33,16 +35,26 @@ export async function loadAudit(
   const path = await locate(dataPath, context)
   if (!path) return undefined
   const { items } = await readItems(path, findingSchema)
-  const findings = new Map(items.map((finding) => [finding.question_id, finding]))
-  const findDoubt: DoubtFinder = (conversation, position) => {
-    const finding = findings.get(`locomo_${conversation}_qa${position}`)
-    if (!finding || finding.question !== data[conversation]?.qa[position]?.question)
+  return doubtFinderOf(items, data)
+}
+
+/** Findings go by wording, since corrected editions drop and reorder questions. */
+export function doubtFinderOf(findings: Finding[], data: Item[]): DoubtFinder | undefined {
+  const byQuestion = new Map(findings.map((finding) => [plain(finding.question), finding]))
+  if (!data.some(({ qa }) => qa.some(({ question }) => byQuestion.has(plain(question)))))
+    return undefined
+  return ({ question, answer }) => {
+    const finding = byQuestion.get(plain(question))
+    // A gold that was replaced, or that has gained alternatives, is not the one that was doubted.
+    if (!finding || typeof answer !== 'string' || plain(answer) !== plain(finding.golden_answer))
       return undefined
     const doubt = DOUBTS[finding.error_type]
     return doubt && `An audit doubts the gold answer: ${doubt}.`
   }
-  const applies = data.some(({ qa }, index) => qa.some((_, position) => findDoubt(index, position)))
-  return applies ? findDoubt : undefined
+}
+
+function plain(text: string): string {
+  return text.trim().toLowerCase()
 }
 
 async function locate(

@@ -1,5 +1,12 @@
 import { z } from 'zod'
-import { dateField, filledField, integerField, textField } from '../../src/data/fields.ts'
+import {
+  dateField,
+  filledField,
+  goldField,
+  integerField,
+  textField,
+} from '../../src/data/fields.ts'
+import { UserError } from '../../src/support/errors.ts'
 
 /** In the order of the file's numbers, 1 to 5, which is not the paper's order. */
 export const CATEGORIES = ['multi-hop', 'temporal', 'open-domain', 'single-hop', 'adversarial']
@@ -48,18 +55,50 @@ const questionSchema = z
   .object({
     question: textField,
     category: integerField.pipe(z.number().min(1).max(CATEGORIES.length)),
-    answer: textField.nullish(),
+    answer: goldField(textField).nullish(),
     evidence: z.union([z.array(textField), textField]).nullish(),
   })
-  .refine((entry) => entry.category === 5 || typeof entry.answer === 'string', {
+  .refine((entry) => entry.category === 5 || entry.answer != null, {
     path: ['answer'],
     error: 'expected in every category but 5',
   })
 
-export const itemSchema = z.object({
+const itemSchema = z.object({
   sample_id: textField,
   conversation: conversationSchema,
   qa: z.array(questionSchema),
 })
+
+const ragConversation = z.object({
+  conversation: z.array(z.unknown()),
+  question: z.array(z.unknown()),
+})
+
+const RAG_COPY =
+  "has the layout of Mem0's locomo10_rag.json, a copy of LoCoMo without sessions or turn ids. " +
+  'Use locomo10.json, which has the same questions'
+const PLUS =
+  'has the layout of LoCoMo-Plus, another benchmark: it grades replies to cues, and has no gold ' +
+  'answers for them. For the LoCoMo questions that it builds on, use locomo10.json'
+
+/** `itemSchema`, which first refuses the other files that go by LoCoMo's name. */
+export function itemSchemaFor(path: string): z.ZodType<Item> {
+  return z.preprocess((item) => {
+    const layout = otherLayout(Object(item))
+    if (!layout) return item
+    throw new UserError(
+      `${path} ${layout}: name it in MEMTRIAL_DATASET, or unset that to download it.`,
+    )
+  }, itemSchema)
+}
+
+function otherLayout(item: object): string | undefined {
+  if ('qa' in item) return undefined
+  if ('cue_dialogue' in item || ('input_prompt' in item && 'trigger' in item)) return PLUS
+  const isRag = [item, ...Object.values(item)].some(
+    (value) => ragConversation.safeParse(value).success,
+  )
+  return isRag ? RAG_COPY : undefined
+}
 
 export type Item = z.output<typeof itemSchema>

@@ -1,5 +1,6 @@
 import { conversations } from '../../datasets/catalogue/locomo.ts'
 import type { Turn } from '../../src/adapter/types.ts'
+import { goldFields } from '../../src/benchmark/golds.ts'
 import type {
   Dataset,
   HistorySession,
@@ -9,8 +10,9 @@ import type {
 } from '../../src/benchmark/types.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
+import { weightedLength } from '../../src/text/tokens.ts'
 import { type DoubtFinder, loadAudit } from './audit.ts'
-import { CATEGORIES, type FileSession, type Item, itemSchema } from './file.ts'
+import { CATEGORIES, type FileSession, type Item, itemSchemaFor } from './file.ts'
 
 export interface QuestionData {
   /** The audit is loaded and is about this file, so a gold without a doubt has passed it. */
@@ -25,14 +27,14 @@ export async function load(context: LoadContext): Promise<Dataset<QuestionData>>
   const { hash, entries: items } = await indexItems({
     path,
     cacheDir: context.cacheDir,
-    schema: itemSchema,
+    schema: itemSchemaFor(path),
     version: 'locomo-1',
     describe: (item) => item,
   })
   const findDoubt = await loadAudit(path, items, context)
   return {
     hash,
-    scenarios: items.map((item, index) => scenarioOf(item, index, findDoubt)),
+    scenarios: items.map((item) => scenarioOf(item, findDoubt)),
     shareable: context.split === 'sample',
     notes:
       findDoubt || context.path
@@ -41,11 +43,7 @@ export async function load(context: LoadContext): Promise<Dataset<QuestionData>>
   }
 }
 
-function scenarioOf(
-  item: Item,
-  index: number,
-  findDoubt: DoubtFinder | undefined,
-): Scenario<QuestionData> {
+function scenarioOf(item: Item, findDoubt: DoubtFinder | undefined): Scenario<QuestionData> {
   const { speakers } = item.conversation
   const sessions = item.conversation.sessions.map((session) => sessionOf(session, speakers))
   const turns = sessions.flatMap((session) => session.turns)
@@ -58,10 +56,10 @@ function scenarioOf(
       id: `q${String(position).padStart(3, '0')}`,
       category,
       text: entry.question,
-      gold: unanswerable ? null : (entry.answer ?? null),
+      ...goldFields(unanswerable ? null : entry.answer),
       // An adversarial question cites the turn that tempts, which is no evidence for an answer.
       ...(unanswerable ? { unanswerable } : { evidence: evidenceOf(entry.evidence, knownIds) }),
-      doubt: findDoubt?.(index, position),
+      doubt: findDoubt?.(entry),
       data: { audited: findDoubt !== undefined },
     }
   })
@@ -69,7 +67,7 @@ function scenarioOf(
     id: item.sample_id,
     speakers,
     steps: [{ sessionCount: sessions.length, questions }],
-    characters: turns.reduce((sum, turn) => sum + turn.text.length, 0),
+    characters: turns.reduce((sum, turn) => sum + weightedLength(turn.text), 0),
     sessions: () => sessions,
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { mem0Judge } from '../../datasets/catalogue/locomo.ts'
+import { goldsOf, gradeByAnyGold } from '../../src/benchmark/golds.ts'
 import type { Attempt, Grade, Judge, Protocol, ProtocolContext } from '../../src/benchmark/types.ts'
 import { readText } from '../../src/data/text.ts'
 import { lexicalLabel } from '../../src/judge/lexical.ts'
@@ -39,8 +40,9 @@ export async function protocol({ judge, files }: ProtocolContext): Promise<Proto
       { role: 'user', content: fill(ANSWER, { context, question: question.text }) },
     ],
     scoreAnswer: (question, answer) => ({ f1: officialF1(question, answer) }),
+    judgeCalls: (question) => goldsOf(question).length || 1,
     async grade(attempt) {
-      const grade = await verdict(attempt)
+      const grade = await gradeByAnyGold(attempt, verdict)
       const { data, doubt } = attempt.question
       if (!data.audited || doubt) return grade
       return { ...grade, scores: extend(grade.scores, { auditedAccuracy: Number(grade.correct) }) }

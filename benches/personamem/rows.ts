@@ -100,12 +100,12 @@ export function readRows(path: string, size: Size, cacheDir: string): Promise<Ro
 /** With the header in upstream's spelling, however a spreadsheet's user has dressed it. */
 async function readTable(path: string): Promise<CsvRow[]> {
   const plain = (name: string): string => name.toLowerCase().replace(/[\s-]+/g, '_')
-  const rows = (await readCsv(path)).map((row) =>
+  const rows = (await readCsv(path, ['persona_id', 'user_query'])).map((row) =>
     Object.fromEntries(Object.entries(row).map(([name, cell]) => [plain(name), cell])),
   )
   if (rows[0]?.user_query !== undefined) return rows
   throw new UserError(
-    `${path} has no column "user_query". Its first line must be the header of ` +
+    `${path} has no column "user_query". It must have the header of ` +
       "PersonaMem v2's benchmark.csv; version 1 is another benchmark.",
   )
 }

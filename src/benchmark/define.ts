@@ -27,7 +27,7 @@ export function defineBenchmark<Data = unknown>(
     splits: scenarios ? { [OWN_SPLIT]: [] } : {},
     async load(context) {
       const dataset = (await loadData(definition, context)) as Dataset<Data>
-      if (!definition.grade) refuseUngradable(dataset)
+      if (!definition.grade) refuseUngradable(dataset, context)
       return { ...dataset, shareable: shareable ?? context.split === 'sample' }
     },
     protocol: ({ judge }) => protocolOf(definition, judge),
@@ -63,10 +63,10 @@ async function loadData<Data>(
   )
 }
 
-function refuseUngradable({ scenarios }: Dataset): void {
+function refuseUngradable({ scenarios }: Dataset, { judged }: LoadContext): void {
   for (const { id, steps } of scenarios) {
     for (const question of steps.flatMap((step) => step.questions)) {
-      checkGradable(question, `${id}/${question.id}`)
+      if (judged || !question.evidence) checkGradable(question, `${id}/${question.id}`)
     }
   }
 }

@@ -35,12 +35,13 @@ export async function loadData(
   files: FileSource,
 ): Promise<LoadedData> {
   const { root, cache: cacheDir } = settings
+  const judged = settings.until === 'judge'
   const sample = join(packageRoot, 'datasets', 'samples', benchmark.name)
   async function load(
     split: string,
     path = split === 'sample' ? sample : undefined,
   ): Promise<LoadedData> {
-    const dataset = await benchmark.load({ split, path, options, files, root, cacheDir })
+    const dataset = await benchmark.load({ split, path, options, files, root, cacheDir, judged })
     checkIds(dataset, path ?? benchmark.title)
     return { dataset, split }
   }

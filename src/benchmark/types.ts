@@ -68,6 +68,8 @@ export interface LoadContext<Options = unknown> {
   root: string
   /** For indexes of big files. */
   cacheDir: string
+  /** Answers will be graded, so each question needs something to be graded by. */
+  judged?: boolean
 }
 
 export interface Dataset<Data = unknown> {
@@ -118,6 +120,8 @@ export interface Question<Data = unknown> {
   time?: string
   /** The reference answer, if there is gold text. F1 and BLEU are measured against it. */
   gold: string | null
+  /** Further acceptable answers. Any one gold is enough. */
+  otherGolds?: string[]
   rubric?: string[]
   evidence?: { turnIds?: string[]; sessionIds?: string[] }
   /** The right answer is to say that the history does not tell. */

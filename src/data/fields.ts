@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Turn } from '../adapter/types.ts'
 import { shorten } from '../support/terminal-text.ts'
-import { parseDate } from './dates.ts'
+import { readDate } from './date-order.ts'
 
 // Spreadsheets and converters turn numbers into text and back, so these take either.
 
@@ -19,7 +19,9 @@ const ROLES = new Map<string, Turn['role']>([
   ['human', 'user'],
   ['assistant', 'assistant'],
   ['ai', 'assistant'],
+  ['model', 'assistant'],
   ['system', 'system'],
+  ['developer', 'system'],
 ])
 
 /** Text, or a number as its decimal text. An accent is one character, however it was saved. */
@@ -29,6 +31,14 @@ export const textField = z
 
 /** As `textField`, trimmed and not empty. */
 export const filledField = textField.pipe(z.string().trim().min(1, 'expected some text'))
+
+/** One gold answer or a list of acceptable ones. A list of one is the same as its answer. */
+export function goldField<Gold extends z.ZodType<string>>(gold: Gold) {
+  const asText = (value: unknown): unknown => (typeof value === 'boolean' ? String(value) : value)
+  return z
+    .preprocess((value) => [value].flat().map(asText), z.array(gold))
+    .transform((golds): string | string[] | undefined => (golds.length > 1 ? golds : golds[0]))
+}
 
 /** A category or tag: lower case, with hyphens for spaces and punctuation. */
 export const nameField = field('a name with letters or digits', (text) =>
@@ -46,8 +56,8 @@ export const integerField = field('a whole number', (text) =>
 
 export const booleanField = field('true or false', (text) => BOOLEANS.get(text.toLowerCase()))
 
-/** Gives ISO 8601 in UTC. */
-export const dateField = field('an unambiguous date such as 2024-03-15 14:30', parseDate)
+/** Gives ISO 8601, with the offset where the date has one. */
+export const dateField = field('an unambiguous date such as 2024-03-15 14:30', readDate)
 
 /** Takes `null` and blank text, which exports write for what is absent, as absent. */
 export function optionalField<Schema extends z.ZodType>(schema: Schema) {

@@ -5,6 +5,7 @@ import { messageOf, UserError } from '../support/errors.ts'
 import { canonicalJson } from '../support/hash.ts'
 import { keysOf } from '../support/parse-options.ts'
 import { oneLine, shorten } from '../support/terminal-text.ts'
+import { type DateReading, inSettledOrder } from './date-order.ts'
 import { readBytes, statFile } from './disk.ts'
 import { decode, type Encoding, HEAD_BYTES, textEncoding } from './encoding.ts'
 import { createJsonSplitter, type Span } from './json-splitter.ts'
@@ -40,6 +41,8 @@ interface JsonFile {
   path: string
   encoding: Encoding
   unitBytes: number
+  read(start: number, length: number): Buffer
+  maxItemBytes?: number
 }
 
 /** Every item of a JSON array, a JSONL file or a file of one object. `schema` is for one item. */
@@ -47,9 +50,18 @@ export async function readItems<Schema extends z.ZodType>(
   path: string,
   schema: Schema,
 ): Promise<Items<z.output<Schema>>> {
-  const items: z.output<Schema>[] = []
-  const hash = await visitItems(openJson(path), schema, (item) => items.push(item))
-  return { hash, items }
+  const { hash, entries } = await scan(openJson(path), schema, (item) => item)
+  return { hash, items: entries }
+}
+
+/** As `readItems`, unchecked and from the file's bytes, of which one item may take up all. */
+export async function parseItems(path: string, bytes: Buffer): Promise<unknown[]> {
+  const read = (start: number, length: number): Buffer =>
+    Buffer.from(bytes.subarray(start, start + length))
+  const items: unknown[] = []
+  const file = { ...jsonFile(path, read), maxItemBytes: bytes.length }
+  await visitItems(file, (item) => items.push(item))
+  return items
 }
 
 /** As `readItems`, holding one item at a time. The file is scanned again only when it changes. */
@@ -60,15 +72,9 @@ export async function indexItems<Schema extends z.ZodType, Entry>(
   const file = openJson(path)
   const stamp = stampOf(path)
   const purpose = ['items', version, keysOf(schema)]
-  const { hash, entries, spans } = await remember({ path, cacheDir, purpose }, async () => {
-    const entries: Entry[] = []
-    const spans: Span[] = []
-    const hash = await visitItems(file, schema, (item, span) => {
-      entries.push(describe(item, spans.length))
-      spans.push(span)
-    })
-    return { hash, entries, spans }
-  })
+  const { hash, entries, spans, order } = await remember({ path, cacheDir, purpose }, () =>
+    scan(file, schema, describe),
+  )
 
   function read(position: number): z.output<Schema> {
     const span = spans[position]
@@ -76,7 +82,7 @@ export async function indexItems<Schema extends z.ZodType, Entry>(
     if (stampOf(path) !== stamp) {
       throw new UserError(`${path} changed while it was in use. Run again.`)
     }
-    return checkShape(schema, parseItem(file, span), placeOf(file, span, position))
+    return checkShape(schema, parseItem(file, span), placeOf(file, span, position), { order })
   }
 
   return { hash, entries, read }
@@ -84,33 +90,53 @@ export async function indexItems<Schema extends z.ZodType, Entry>(
 
 function openJson(path: string): JsonFile {
   statFile(path)
-  const encoding = textEncoding(path, readBytes(path, 0, HEAD_BYTES))
-  return { path, encoding, unitBytes: encoding.name === 'utf-8' ? 1 : 2 }
+  return jsonFile(path, (start, length) => readBytes(path, start, length))
 }
 
-/** Returns the hash of the items. */
-async function visitItems<Schema extends z.ZodType>(
+function jsonFile(path: string, read: JsonFile['read']): JsonFile {
+  const encoding = textEncoding(path, read(0, HEAD_BYTES))
+  return { path, encoding, unitBytes: encoding.name === 'utf-8' ? 1 : 2, read }
+}
+
+/** Checks, hashes and describes every item. */
+function scan<Schema extends z.ZodType, Entry>(
   file: JsonFile,
   schema: Schema,
-  visit: (item: z.output<Schema>, span: Span) => void,
-): Promise<string> {
-  const splitter = createJsonSplitter(file.path)
-  const hash = createHash('sha256')
+  describe: (item: z.output<Schema>, position: number) => Entry,
+): Promise<{ hash: string; entries: Entry[]; spans: Span[]; order: DateReading['order'] }> {
+  return inSettledOrder(async (dates) => {
+    const hash = createHash('sha256')
+    const entries: Entry[] = []
+    const spans: Span[] = []
+    await visitItems(file, (value, span) => {
+      const item = checkShape(schema, value, placeOf(file, span, spans.length), dates)
+      hash.update(canonicalJson(item))
+      entries.push(describe(item, spans.length))
+      spans.push(span)
+    })
+    return { hash: hash.digest('hex'), entries, spans, order: dates.order }
+  })
+}
+
+async function visitItems(
+  file: JsonFile,
+  visit: (item: unknown, span: Span) => void,
+): Promise<void> {
+  const splitter = createJsonSplitter(file.path, file.maxItemBytes)
   let count = 0
   for (let offset = file.encoding.bomBytes; ; offset += CHUNK_BYTES) {
-    const chunk = readBytes(file.path, offset, CHUNK_BYTES)
+    const chunk = file.read(offset, CHUNK_BYTES)
     for (const span of splitter.push(codeUnits(chunk, file.encoding))) {
-      const item = checkShape(schema, parseItem(file, span), placeOf(file, span, count++))
-      hash.update(canonicalJson(item))
-      visit(item, span)
+      visit(parseItem(file, span), span)
+      count++
     }
     if (chunk.length < CHUNK_BYTES) break
     // A long scan must not hold up Ctrl-C or the progress line.
     await setImmediate()
   }
   splitter.end()
-  if (count > 0) return hash.digest('hex')
-  throw new UserError(`${file.path} holds no items. Download it again, or add some.`)
+  if (count === 0)
+    throw new UserError(`${file.path} holds no items. Download it again, or add some.`)
 }
 
 function codeUnits(chunk: Buffer, encoding: Encoding): Uint8Array | Uint16Array {
@@ -120,9 +146,9 @@ function codeUnits(chunk: Buffer, encoding: Encoding): Uint8Array | Uint16Array 
   return new Uint16Array(chunk.buffer, chunk.byteOffset, length)
 }
 
-function parseItem({ path, encoding, unitBytes }: JsonFile, span: Span): unknown {
+function parseItem({ path, encoding, unitBytes, read }: JsonFile, span: Span): unknown {
   const start = encoding.bomBytes + span.start * unitBytes
-  const bytes = readBytes(path, start, (span.end - span.start) * unitBytes)
+  const bytes = read(start, (span.end - span.start) * unitBytes)
   const text = decode(bytes, encoding, path, span.line)
   try {
     return JSON.parse(text)

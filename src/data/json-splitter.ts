@@ -31,7 +31,7 @@ const CLOSE_BRACE = 0x7d
  * Finds the items of a JSON array, of JSONL or of one bare object. It only counts brackets and
  * leaves the parsing to `JSON.parse`, which gives byte offsets for an index at native speed.
  */
-export function createJsonSplitter(path: string): JsonSplitter {
+export function createJsonSplitter(path: string, maxItemBytes = MAX_ITEM_BYTES): JsonSplitter {
   let offset = 0
   let line = 1
   let depth = 0
@@ -75,10 +75,10 @@ export function createJsonSplitter(path: string): JsonSplitter {
   }
 
   function checkSize(end: number, unitBytes: number): void {
-    if ((end - item.start) * unitBytes <= MAX_ITEM_BYTES) return
+    if ((end - item.start) * unitBytes <= maxItemBytes) return
     fail(
       item.line,
-      `the item that starts here passes the limit of ${formatBytes(MAX_ITEM_BYTES)}. ` +
+      `the item that starts here passes the limit of ${formatBytes(maxItemBytes)}. ` +
         'Look for a missing bracket, or split the item.',
     )
   }

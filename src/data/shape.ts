@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { UserError } from '../support/errors.ts'
 import { oneLine, shorten } from '../support/terminal-text.ts'
+import { type DateReading, withDateReading } from './date-order.ts'
 
 const MAX_PROBLEMS = 3
 
@@ -9,8 +10,9 @@ export function checkShape<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   place: string,
+  dates: DateReading = {},
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true })
+  const result = withDateReading(dates, place, () => schema.safeParse(value, { reportInput: true }))
   if (result.success) return result.data
   const { issues } = result.error
   const problems = issues.slice(0, MAX_PROBLEMS).map(describeProblem)

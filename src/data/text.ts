@@ -14,7 +14,14 @@ export function readText(path: string): string {
         `${formatBytes(MAX_TEXT_BYTES)}. Check the path, or split the file.`,
     )
   }
-  const bytes = explaining(path, () => readFileSync(path))
+  return decodeText(
+    path,
+    explaining(path, () => readFileSync(path)),
+  )
+}
+
+/** As `readText`, from the file's bytes. */
+export function decodeText(path: string, bytes: Buffer): string {
   const encoding = textEncoding(path, bytes.subarray(0, HEAD_BYTES))
   return decode(bytes.subarray(encoding.bomBytes), encoding, path).replace(/\r\n?/g, '\n')
 }

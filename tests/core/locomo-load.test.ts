@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, inject, test } from 'vitest'
 import { load } from '../../benches/locomo/load.ts'
+import { scratchFile } from '../data/scratch.ts'
 import { locomoFile } from '../support/fixtures.ts'
 
 async function loadChanged(change) {
@@ -35,4 +36,13 @@ test('evidence ids are repaired, and an adversarial question has no gold', async
   })
   expect(questions[0]).toMatchObject({ gold: '2022', evidence: { turnIds: ['D1:1', 'D2:3'] } })
   expect(questions[1]).toMatchObject({ category: 'adversarial', gold: null, unanswerable: true })
+})
+
+test.each([
+  ['locomo10_rag.json', { 0: { conversation: [{ speaker: 'Ana', text: 'Hi.' }], question: [] } }],
+  ['LoCoMo-Plus', [{ cue_dialogue: 'A: I moved.', trigger_query: 'A: Long commute.' }]],
+  ['LoCoMo-Plus', [{ input_prompt: 'Ana said: I moved.', trigger: 'Long commute.' }]],
+])('the layout of %s is refused with the file to use', async (name, content) => {
+  const loading = load({ path: scratchFile(JSON.stringify(content)) })
+  await expect(loading).rejects.toThrow(new RegExp(`${name}.*se locomo10.json`))
 })

@@ -114,11 +114,11 @@ test.each([
   [withQuestion({ evidence: 's9' }), 'its evidence "s9" is no session or turn'],
   [withQuestion({ evidence: 1 }), 'Write it as "<session>:1"'],
   [withQuestion({ evidence: 's2', after: 's1' }), 'comes later than "after"'],
-  [withQuestion({ time: '01/02/2024' }), 'questions[0].time: expected an unambiguous date'],
+  [withQuestion({ time: '01/02/24' }), 'questions[0].time: expected an unambiguous date'],
   [withQuestion({ id: 'a/b' }), 'an id cannot hold "/"'],
   [{ ...withQuestion({}), formatVersion: 2 }, 'reads version 1 only'],
   [
-    { ...withQuestion({}), sessions: [[{ role: 'tool', text: 'x' }]] },
+    { ...withQuestion({}), sessions: [[{ role: 'narrator', text: 'x' }]] },
     'expected user, assistant or system',
   ],
   [{ ...withQuestion({}), sessions: [[{ role: 'user' }]] }, 'sessions[0].turns[0].text is missing'],

@@ -60,3 +60,14 @@ test('reads back any cells with any usual delimiter', async () => {
   )
   await fc.assert(property, SEEDED)
 })
+
+test.each([
+  'Answers, March run\n\n',
+  'Answers;;\n;;\n',
+  'The "best" text\nExported on 15 March\n',
+  'sep=,\nText,\n',
+])('skips the title %j', async (title) => {
+  const read = (table) => readCsv(scratchFile(title + table, 'data.csv'), ['id', 'text'])
+  expect(await read(CLEAN)).toEqual(ROWS)
+  await expect(read('id,text\n1,a,b\n')).rejects.toThrow(`line ${title.split('\n').length + 1}`)
+})

@@ -55,7 +55,7 @@ describe('files as people save them', () => {
     [`${LINES[0]}\n{"id": 2}`, /line 2 \(item 2\): text is missing; time is missing/],
     [
       PRETTY.replace(ITEMS[0].time, '03/04/2024'),
-      /time: expected an unambiguous date.*03\/04\/2024/,
+      /line 2 \(item 1\): the date "03\/04\/2024" could be/,
     ],
     ['id,text\n1,a', /found "i" where an object should start/],
     ['version https://git-lfs.github.com/spec/v1\noid sha256:0\n', 'is a Git LFS pointer'],

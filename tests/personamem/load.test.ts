@@ -95,7 +95,7 @@ test.each([
 test('a table without the header is refused as such', async () => {
   await expect(
     loadPath(benchmark, copyWith(rows, { header: false, columns: ['persona_id'] })),
-  ).rejects.toThrow('Its first line must be the header')
+  ).rejects.toThrow('It must have the header')
 })
 
 async function loadSplit(split, questionsPath, requests) {

@@ -4,12 +4,14 @@ import {
   booleanField,
   dateField,
   filledField,
+  goldField,
   integerField,
   nameField,
   optionalField,
   roleField,
   textField,
 } from '../../data/fields.ts'
+import { turnsOfLog } from './chat-log.ts'
 
 export const FORMAT_VERSION = 1
 
@@ -38,16 +40,17 @@ const turnSchema = z.preprocess(
 
 const sessionSchema = z.preprocess(
   (session) => (Array.isArray(session) ? { turns: session } : session),
-  forgiving({ id, time, turns: z.array(turnSchema) }, { messages: 'turns', ...TIME_NAMES }),
+  forgiving(
+    { id, time, turns: z.preprocess(turnsOfLog, z.array(turnSchema)) },
+    { messages: 'turns', contents: 'turns', ...TIME_NAMES },
+  ),
 )
 
 const questionSchema = forgiving(
   {
     id,
     question: filledField,
-    gold: optionalField(
-      z.preprocess((gold) => (typeof gold === 'boolean' ? String(gold) : gold), filledField),
-    ),
+    gold: optionalField(goldField(filledField)),
     rubric: oneOrMany(filledField),
     unanswerable: optionalField(booleanField),
     category: optionalField(nameField),

@@ -3,6 +3,7 @@ import { gradeOfNuggets } from '../../judge/rubric.ts'
 import { fill } from '../../judge/templates.ts'
 import { askLabel, askScore } from '../../judge/verdicts.ts'
 import { UserError } from '../../support/errors.ts'
+import { goldsOf } from '../golds.ts'
 import type { Attempt, Grade, Question } from '../types.ts'
 import { ABSTENTION_TEMPLATE, GOLD_TEMPLATE, NUGGET_TEMPLATE } from './prompts.ts'
 
@@ -29,14 +30,22 @@ export async function defaultGrade({ question, answer, judge }: Attempt): Promis
 }
 
 export function judgeCalls(question: Question): number {
-  return rubricOf(question).length || 1
+  return rubricOf(question).length || (isGradedByGold(question) ? goldsOf(question).length : 1)
 }
 
-export function checkGradable({ gold, rubric, unanswerable }: Question, id: string): void {
+export function isGradedByGold({ gold, rubric, unanswerable }: Question): boolean {
+  return gold !== null && !rubric && !unanswerable
+}
+
+export function checkGradable(
+  { gold, rubric, unanswerable, evidence }: Question,
+  id: string,
+): void {
   if (gold !== null || rubric || unanswerable) return
   throw new UserError(
     `The question ${id} has nothing to be graded by. ` +
-      'Give it "gold", "rubric" or "unanswerable": true.',
+      'Give it "gold", "rubric" or "unanswerable": true.' +
+      (evidence ? ' Its evidence is enough for a run with MEMTRIAL_UNTIL=search.' : ''),
   )
 }
 

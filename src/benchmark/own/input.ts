@@ -52,10 +52,13 @@ export interface TurnInput {
   text: string
 }
 
+type Gold = string | number | boolean
+
 export interface QuestionInput<Data = unknown> {
   id?: string | number
   question: string
-  gold?: string | number | boolean
+  /** The reference answer, or a list of which any one is right. */
+  gold?: Gold | Gold[]
   /** Points that a good answer makes, each graded 0, 0.5 or 1. It outranks `gold`. */
   rubric?: string | string[]
   /** The right answer is to say that the history does not tell. */

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { inSettledOrder } from '../../data/date-order.ts'
 import { explaining } from '../../data/disk.ts'
 import { indexItems } from '../../data/items.ts'
 import { listFiles } from '../../data/paths.ts'
@@ -35,12 +36,14 @@ export async function loadFiles(path: string, cacheDir: string): Promise<Dataset
 }
 
 /** `source` names the list in messages. */
-export function loadList(list: unknown, source: string): Dataset {
+export async function loadList(list: unknown, source: string): Promise<Dataset> {
   if (!Array.isArray(list) || list.length === 0) {
     throw new UserError(`${source} has no scenarios. Give "scenarios" a list with at least one.`)
   }
-  const scenarios = list.map((scenario, position) =>
-    checkShape(scenarioSchema, scenario, `${source}, scenario ${position + 1}`),
+  const scenarios = await inSettledOrder((dates) =>
+    list.map((scenario, position) =>
+      checkShape(scenarioSchema, scenario, `${source}, scenario ${position + 1}`, dates),
+    ),
   )
   const part: Part = {
     hash: hashOf(scenarios),

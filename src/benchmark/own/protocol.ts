@@ -3,8 +3,15 @@ import { fill } from '../../judge/templates.ts'
 import { textScores } from '../../metrics/scores.ts'
 import { UserError } from '../../support/errors.ts'
 import { momentInWords } from '../../text/moment.ts'
-import type { JudgeKind, Protocol } from '../types.ts'
-import { checkGradable, defaultGrade, JUDGE_TEMPLATES, judgeCalls } from './grade.ts'
+import { gradeByAnyGold } from '../golds.ts'
+import type { Attempt, Grade, JudgeKind, Protocol } from '../types.ts'
+import {
+  checkGradable,
+  defaultGrade,
+  isGradedByGold,
+  JUDGE_TEMPLATES,
+  judgeCalls,
+} from './grade.ts'
 import type { BenchmarkDefinition } from './input.ts'
 import { ANSWER_TEMPLATE } from './prompts.ts'
 
@@ -18,6 +25,21 @@ export function protocolOf<Data>(
       `${name} has no published judge. Set ${variableName(name, 'judge')}=builtin.`,
     )
   }
+
+  async function grade(attempt: Attempt<Data>): Promise<Grade> {
+    const verdict = await definition.grade?.(attempt)
+    if (typeof verdict === 'boolean')
+      return { correct: verdict, scores: { accuracy: Number(verdict) } }
+    if (verdict)
+      return { ...verdict, scores: { accuracy: Number(verdict.correct), ...verdict.scores } }
+    if (judgeless)
+      throw new UserError(
+        `${name} is judgeless, but its "grade" gave no verdict. Return true or false.`,
+      )
+    checkGradable(attempt.question, attempt.question.id)
+    return defaultGrade(attempt)
+  }
+
   return {
     templates: { answer: [answerPrompt], judge: judgeless ? [] : JUDGE_TEMPLATES },
     judgeless,
@@ -29,19 +51,8 @@ export function protocolOf<Data>(
     },
     // The core takes a judgeless answer for a chosen option, which has no wording to score.
     ...(judgeless && { scoreAnswer: (question, answer) => textScores(answer, question.gold) }),
-    async grade(attempt) {
-      const verdict = await definition.grade?.(attempt)
-      if (typeof verdict === 'boolean')
-        return { correct: verdict, scores: { accuracy: Number(verdict) } }
-      if (verdict)
-        return { ...verdict, scores: { accuracy: Number(verdict.correct), ...verdict.scores } }
-      if (judgeless)
-        throw new UserError(
-          `${name} is judgeless, but its "grade" gave no verdict. Return true or false.`,
-        )
-      checkGradable(attempt.question, attempt.question.id)
-      return defaultGrade(attempt)
-    },
+    grade: (attempt) =>
+      isGradedByGold(attempt.question) ? gradeByAnyGold(attempt, grade) : grade(attempt),
     judgeCalls: judgeless ? () => 0 : judgeCalls,
   }
 }

@@ -1,6 +1,8 @@
 import { refuseRepeats } from '../../data/shape.ts'
 import { UserError } from '../../support/errors.ts'
 import { suggest } from '../../support/suggest.ts'
+import { weightedLength } from '../../text/tokens.ts'
+import { goldFields } from '../golds.ts'
 import type { HistorySession, Question, Scenario, Step } from '../types.ts'
 import { createEvidenceFinder } from './evidence.ts'
 import type { CheckedQuestion, CheckedScenario } from './format.ts'
@@ -66,14 +68,14 @@ export function outlineOf(scenario: CheckedScenario, place: string): Outline {
     id: scenario.id,
     speakers: [...new Set(turns.map((turn) => turn.speaker ?? turn.role))],
     steps: stepsOf(sessions, askedAfter),
-    characters: turns.reduce((sum, { text }) => sum + text.length, 0),
+    characters: turns.reduce((sum, { text }) => sum + weightedLength(text), 0),
   }
 }
 
 function questionOf(id: string, given: CheckedQuestion, evidence: Question['evidence']): Question {
   const {
     question: text,
-    gold = null,
+    gold,
     category = DEFAULT_CATEGORY,
     rubric,
     tags,
@@ -85,7 +87,7 @@ function questionOf(id: string, given: CheckedQuestion, evidence: Question['evid
     id,
     category,
     text,
-    gold,
+    ...goldFields(gold),
     data,
     ...(rubric.length > 0 && { rubric }),
     ...(tags.length > 0 && { tags }),
