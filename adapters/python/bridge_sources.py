@@ -45,8 +45,8 @@ def locate(name: str) -> list[Path]:
         return []
     if spec is None:
         return []
-    places = spec.submodule_search_locations or [spec.origin if spec.has_location else None]
-    return [Path(place).resolve() for place in places if place]
+    file = [spec.origin] if spec.origin and spec.has_location else []
+    return [Path(place).resolve() for place in spec.submodule_search_locations or file]
 
 
 def imported_names(file: Path) -> Iterator[str]:

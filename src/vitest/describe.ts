@@ -14,6 +14,7 @@ import { loadBuiltInBenchmark } from '../benchmark/load.ts'
 import type { Benchmark } from '../benchmark/types.ts'
 import { resolveSettings } from '../config/settings.ts'
 import { setUp } from '../run/setup.ts'
+import { endWithParent } from '../support/descendants.ts'
 import { UserError } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
 import { groupBy } from '../support/group-by.ts'
@@ -42,6 +43,7 @@ export async function describeBenchmark<Options, Data>(
       "This is not run as a bench file. Add memtrial() from 'memtrial' to the plugins of your Vitest config, and keep the file as benches/<name>/<name>.eval.ts.",
     )
   }
+  endWithParent(briefing.pid)
   if (!file || fileReportOf(file.meta))
     throw new UserError('Await describeBenchmark once per file, at its top level.')
 

@@ -9,6 +9,7 @@ import { digestsOf } from '../run/code-state.ts'
 import { isInstalled, isOwnCode } from '../run/imported-code.ts'
 import { type ActiveRun, startRun } from '../run/run.ts'
 import type { Setup } from '../run/setup.ts'
+import { trackDescendants } from '../support/descendants.ts'
 import { UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
 import type { Briefing, FileReport, Parcel } from './channel.ts'
@@ -48,6 +49,7 @@ export async function startWorker({
     )
   }
   let digests: Parcel['digests']
+  const endLeftovers = trackDescendants()
   const run = await startRun({
     setup,
     cases,
@@ -64,6 +66,9 @@ export async function startWorker({
       if (briefing.isWatched) report.foreignCode = foreignFiles
     },
     onFolder: (folder) => session.announce({ folder, benchmark: benchmark.name }),
+  }).catch(async (error) => {
+    await endLeftovers()
+    throw error
   })
   const stopListening = listenForInterrupt(session, shared.stop)
   return {
@@ -73,6 +78,7 @@ export async function startWorker({
         await run.close()
       } finally {
         stopListening()
+        await endLeftovers()
         const stopped = shared.stop.reason && shared.redactor.text(shared.stop.reason)
         session.setSpentUsd(shared.budget.spentUsd)
         session.announce({ folder: run.folder, benchmark: benchmark.name, stopped })
