@@ -20,7 +20,8 @@ const IN_ENGLISH = new RegExp(
   `\\b(?:a(?=${SCALES})|${BELOW_HUNDRED})(?:${SCALES}{1,2}(?: (?:and )?${BELOW_HUNDRED})?){0,4}`,
   'g',
 )
-const ONE_AS_PRONOUN = /\b(?:(?:the|no|this|that|which) one\b(?![ -]\w)|one (?=of\b|another\b))/g
+const ONE_AS_PRONOUN =
+  /\b(?:(?:another|no) one\b(?!-)|(?:the|this|that|which) one\b(?![ -]\w)|one (?=of\b|another\b))/g
 
 // Han numerals also spell ordinary words (一起), so they count only alone or before a measure.
 const HAN_NUMERALS =

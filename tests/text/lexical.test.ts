@@ -41,6 +41,7 @@ test.each([
   ['3 cats and a dog', 'A dog and cats, since 2021'],
   ['one of the red kites', '2 red kites'],
   ['The week before 16 May 2024', 'That week, on 9 May 2024'],
+  ['She saw another one at the fair', 'She saw another at the fair, 2 stalls down'],
   ['Both', 'both of them'],
   ['茶', '我们在喝茶。'],
   ['서울', '서울에서 살아요.'],
