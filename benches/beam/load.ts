@@ -20,7 +20,7 @@ interface Found {
 
 export async function load(context: Context): Promise<Dataset<null>> {
   const { options, cacheDir } = context
-  const { sources, notes } = await findChats(context)
+  const { sources, notes, part } = await findChats(context)
   const scenarios: Scenario<null>[] = []
   const contents: unknown[] = []
   let shortenedCount = 0
@@ -37,7 +37,7 @@ export async function load(context: Context): Promise<Dataset<null>> {
       ? 'Chats are ingested in full.'
       : `${shortenedCount} of ${scenarios.length} chats are shortened, as in the paper.`,
   )
-  return { hash: hashOf(contents), scenarios, notes, shareable: context.split !== 'custom' }
+  return { hash: hashOf(contents), scenarios, notes, part, shareable: context.split !== 'custom' }
 }
 
 async function findChats(context: Context): Promise<Found> {

@@ -41,9 +41,11 @@ export async function loadData(
     split: string,
     path = split === 'sample' ? sample : undefined,
   ): Promise<LoadedData> {
-    const dataset = await benchmark.load({ split, path, options, files, root, cacheDir, judged })
+    const splitBesidePath = settings.dataset ? settings.split : undefined
+    const context = { split, path, splitBesidePath, options, files, root, cacheDir, judged }
+    const dataset = await benchmark.load(context)
     checkIds(dataset, path ?? benchmark.title)
-    return { dataset, split }
+    return { dataset, split: dataset.part ? `${split}:${dataset.part}` : split }
   }
 
   if (settings.dataset) return load('custom', datasetPath(settings.dataset, root))

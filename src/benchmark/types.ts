@@ -78,6 +78,8 @@ export interface Dataset<Data = unknown> {
   scenarios: Scenario<Data>[]
   /** Facts for every report, such as how many malformed messages were dropped. */
   notes?: string[]
+  /** What `splitBesidePath` selected of the user's folder. The run's split is `custom:<part>`. */
+  part?: string
   /** The licence allows the dialogue to be passed on inside a report. */
   shareable?: boolean
 }
