@@ -16,13 +16,13 @@ interface PlannedRun {
 }
 
 export interface Plan {
-  pricesDate: string
+  priceSource: string
   runs: PlannedRun[]
 }
 
-export function formatPlan({ pricesDate, runs }: Plan): string {
+export function formatPlan({ priceSource, runs }: Plan): string {
   const method =
-    `Tokens are estimates, for an empty cache. Prices are list prices of ${pricesDate}; ` +
+    `Tokens are estimates, for an empty cache. Prices are list prices from ${priceSource}; ` +
     "MEMTRIAL_PRICES adds or corrects them. The budget does not see a backend's own bill."
   return screen([...runs.flatMap(blocksOf), footnote(method)])
 }

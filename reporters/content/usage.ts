@@ -1,5 +1,6 @@
 import { type ModelUsage, STAGES, type Stage } from '../../src/results/schema.ts'
 import type { Latency, Summary } from '../../src/results/summary.ts'
+import { isPartial } from '../../src/results/usage.ts'
 import { counted, formatCount, formatDuration, formatUsd, NO_VALUE } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'
 
@@ -36,7 +37,7 @@ export function tokenTable(summary: Summary): Table {
     rows: usagesOf(summary).map(([role, usage]) => [
       role,
       ...[usage.calls, usage.cachedCalls, usage.inputTokens, usage.outputTokens].map(count),
-      formatUsd(usage.costUsd),
+      costCell({ usd: usage.costUsd, partial: isPartial(usage) }),
     ]),
   }
 }
@@ -46,8 +47,16 @@ export function comparableCost({ cost, answerer }: Summary): Summary['cost'] {
   return answerer === 'imported' ? { ...cost, usd: cost.usd || null, partial: true } : cost
 }
 
-export function costCell(cost: Summary['cost']): string {
-  return `${cost.usd !== null && cost.partial ? '≥ ' : ''}${formatUsd(cost.usd)}`
+type Cost = Pick<Summary['cost'], 'usd' | 'partial'>
+
+/** A floor of nothing is no figure. The first release stored one for cached and unpriced calls. */
+function knownUsd({ usd, partial }: Cost): number | null {
+  return partial ? usd || null : usd
+}
+
+export function costCell(cost: Cost): string {
+  const usd = knownUsd(cost)
+  return `${usd !== null && cost.partial ? '≥ ' : ''}${formatUsd(usd)}`
 }
 
 export function describeCost(summary: Summary): string {
@@ -55,11 +64,12 @@ export function describeCost(summary: Summary): string {
   const calls = countCalls(summary)
   if (calls === 0) return 'no model calls'
   const cached = countCalls(summary, 'cachedCalls')
+  const usd = knownUsd(cost)
   const parts = [
-    `${cost.usd === null ? 'unknown' : formatUsd(cost.usd)} for ${counted(calls, 'model call')}`,
+    `${usd === null ? 'unknown' : formatUsd(usd)} for ${counted(calls, 'model call')}`,
     cached > 0 && `${formatCount(cached)} of them cached`,
     cost.savedUsd && `which saved ${formatUsd(cost.savedUsd)}`,
-    cost.partial && cost.usd !== null && 'not counting calls without a price or a token count',
+    cost.partial && usd !== null && 'not counting calls without a price or a token count',
   ]
   return parts.filter(Boolean).join(', ')
 }

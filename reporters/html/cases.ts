@@ -10,6 +10,10 @@ import { createHitWriter } from './hits.ts'
 const FLAG_TEXTS = {
   'answer-cut': 'The answer hit the output limit.',
   'prompt-cut': 'The server seems to have cut the prompt.',
+  'answer-replaced': 'The answer replaced another, in a refresh of only some cases.',
+  'verdict-replaced': 'The verdict replaced another, in a refresh of only some cases.',
+  'answer-unconfirmed': 'The answer is from the cache, and its server could not be asked.',
+  'verdict-unconfirmed': 'The verdict is from the cache, and its server could not be asked.',
 }
 
 /** Gives each record's JSON for the page, or nothing once the questions' part is full. */

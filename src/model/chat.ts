@@ -1,69 +1,52 @@
 import OpenAI, { APIError } from 'openai'
-import type { Message } from '../benchmark/types.ts'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
-import type { Endpoint } from '../config/endpoints.ts'
+import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
 import { CallError, codeOf, type FailureKind, isCallError, messageOf } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
+import type { Redactor } from '../support/redact.ts'
 import { shorten } from '../support/terminal-text.ts'
-import { readCompletion } from './completion.ts'
-import { REASONING_TOKENS, type Reply } from './reply.ts'
+import { failureOf, readCompletion } from './completion.ts'
+import type { Reply } from './reply.ts'
+import type { Body } from './request.ts'
 import { createTransport } from './transport.ts'
-
-type Fields = Record<string, unknown>
+import { weightsOf } from './weights.ts'
+import { RENAME_LIMIT, UNSUPPORTED, WORKAROUNDS, type Workaround } from './workarounds.ts'
 
 /** One attempt at one chat completion. Rejects with a `CallError`. */
-export type Chat = (messages: Message[], fields: Fields, signal: AbortSignal) => Promise<Reply>
+export type Chat = (body: Body, signal: AbortSignal) => Promise<Reply>
 
-const OVERFLOW = /context_length_exceeded|maximum context length|exceed_context_size|context size/i
+const OVERFLOW =
+  /context[ _](?:length|size|limit|window)|(?:prompt|input)s? (?:is )?too long|input token count|max_(?:model|seq)_len|tokens.? \+ .?max_/i
+const WITHDRAWN =
+  /\bmodel\b[^,]{0,80}\b(?:deprecated|decommissioned|retired|withdrawn|discontinued|shut down|no longer (?:available|supported|exists))|model_(?:deprecated|decommissioned)/i
 
-/** Ways round a field that a server refuses, tried in this order and then remembered. */
-const WORKAROUNDS: { refusal: RegExp; apply(fields: Fields): Fields | undefined }[] = [
-  {
-    refusal: /max_tokens/,
-    // Only reasoning models refuse it, and their reasoning counts against the limit.
-    apply: ({ max_tokens, ...rest }) =>
-      max_tokens
-        ? { max_completion_tokens: Math.max(Number(max_tokens), REASONING_TOKENS), ...rest }
-        : undefined,
-  },
-  {
-    refusal: /temperature/,
-    apply: ({ temperature, ...rest }) => (temperature === undefined ? undefined : rest),
-  },
-  {
-    refusal: /response_format|json_schema|structured output/i,
-    apply: (fields) =>
-      Object(fields.response_format).type === 'json_schema'
-        ? { ...fields, response_format: { type: 'json_object' } }
-        : undefined,
-  },
-  {
-    refusal: /response_format|json_object|json mode/i,
-    apply: ({ response_format, ...rest }) => (response_format ? rest : undefined),
-  },
-]
-
-export async function createChat(endpoint: Endpoint): Promise<Chat> {
+export async function createChat(endpoint: Endpoint, redactor: Redactor): Promise<Chat> {
   const client = await createClient(endpoint)
-  const learnt = new Set<(typeof WORKAROUNDS)[number]>()
+  // Redacted first, since half a secret would not be recognised.
+  const quote = (text: string): string => shorten(redactor.text(text), 400)
+  const learnt = new Set<Workaround>(takesNoReasoning(endpoint.model) ? [RENAME_LIMIT] : [])
 
-  const chat: Chat = async (messages, wanted, signal) => {
-    const fields = WORKAROUNDS.filter((workaround) => learnt.has(workaround)).reduce(
+  async function chat(body: Body, signal: AbortSignal, tried: Workaround[] = []): Promise<Reply> {
+    const fields = WORKAROUNDS.filter((each) => learnt.has(each) || tried.includes(each)).reduce(
       (rest, workaround) => workaround.apply(rest) ?? rest,
-      wanted,
+      body.fields,
     )
     try {
-      const body = extend(fields, { model: endpoint.model, messages })
-      return readCompletion(await client.chat.completions.create(body, { signal }), fields)
+      const request = extend(fields, { model: endpoint.model, messages: body.messages })
+      const completion = await client.chat.completions.create(request, { signal })
+      // Only what has helped is remembered, so one odd prompt cannot change the later calls.
+      for (const workaround of tried) learnt.add(workaround)
+      const reply = readCompletion(completion, fields, quote)
+      reply.weights = await weightsOf(client, reply)
+      return reply
     } catch (error) {
       if (isCallError(error)) throw error
       const refusal = refusalOf(error)
       const workaround = WORKAROUNDS.find(
         (each) => each.refusal.test(refusal) && each.apply(fields),
       )
-      if (!workaround) throw classify(error, endpoint)
-      learnt.add(workaround)
-      return chat(messages, wanted, signal)
+      if (!workaround) throw classify(error, endpoint, quote)
+      return chat(body, signal, [...tried, workaround])
     }
   }
   return chat
@@ -99,10 +82,17 @@ function detailsOf(error: APIError): string {
 
 function refusalOf(error: unknown): string {
   if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return ''
-  return OVERFLOW.test(detailsOf(error)) ? '' : (error.param ?? error.message)
+  if (OVERFLOW.test(detailsOf(error))) return ''
+  // A message about one field may mention others.
+  const isUnsupported = error.param && UNSUPPORTED.test(detailsOf(error))
+  return isUnsupported ? `${error.param} unsupported` : (error.param ?? error.message)
 }
 
-function classify(error: unknown, { role, baseUrl, model }: Endpoint): CallError {
+function classify(
+  error: unknown,
+  { role, baseUrl, model }: Endpoint,
+  quote: (text: string) => string,
+): CallError {
   const prefix = `MEMTRIAL_${role.toUpperCase()}`
   if (!(error instanceof APIError) || error.status === undefined) {
     const reason = codeOf(error) ?? messageOf(error)
@@ -111,7 +101,8 @@ function classify(error: unknown, { role, baseUrl, model }: Endpoint): CallError
   }
   const { status, headers } = error
   const fail = (kind: FailureKind, cure = ''): CallError =>
-    new CallError(kind, `${shorten(error.message, 400)} ${cure}`.trim(), {
+    failureOf(error.error, kind, `${quote(error.message)} ${cure}`.trim(), {
+      cause: error,
       status,
       retryAfterMs: retryAfterMs(headers),
     })
@@ -124,10 +115,13 @@ function classify(error: unknown, { role, baseUrl, model }: Endpoint): CallError
   if (status === 402 || error.code === 'insufficient_quota')
     return fail('fatal', 'Add credit to the account.')
   if (status === 401) return fail('fatal', `Check the key: ${prefix}_API_KEY or OPENAI_API_KEY.`)
+  const isAboutModel = status < 429 && (error.param ?? 'model') === 'model'
+  if (status === 410 || (isAboutModel && WITHDRAWN.test(detailsOf(error))))
+    return fail('fatal', `"${model}" is withdrawn. Set ${prefix}_MODEL to a current model.`)
   if (status === 404 || status < 400 || error.code === 'model_not_found') {
     return fail(
       'fatal',
-      `Check that ${baseUrl} serves "${model}": ${prefix}_BASE_URL usually ends in /v1, and ${prefix}_MODEL names the model.`,
+      `Check that ${baseUrl} still serves "${model}": ${prefix}_MODEL names the model, and ${prefix}_BASE_URL usually ends in /v1.`,
     )
   }
   const advice = headers?.get('x-should-retry')

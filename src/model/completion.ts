@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { kindOfStatus } from '../calls/failure.ts'
-import { CallError } from '../support/errors.ts'
-import { shorten } from '../support/terminal-text.ts'
-import type { Reply } from './reply.ts'
+import { CallError, type CallErrorOptions, type FailureKind } from '../support/errors.ts'
+import { estimateTokens } from '../text/tokens.ts'
+import { type Bill, BilledError, type Reply } from './reply.ts'
 
 const contentParts = z
   .array(z.object({ type: z.string(), text: z.string().optional() }))
@@ -18,21 +18,37 @@ const choiceSchema = z.object({
   message: z.object({
     content: z.union([z.string(), contentParts]).nullish(),
     refusal: z.string().nullish(),
+    reasoning: z.string().nullish().catch(null),
+    reasoning_content: z.string().nullish().catch(null),
   }),
 })
+
+const count = z.number().nonnegative().optional().catch(undefined)
+
+const usageSchema = z.object({
+  prompt_tokens: count,
+  completion_tokens: count,
+  total_tokens: count,
+  prompt_tokens_details: z.object({ cached_tokens: count }).nullish().catch(null),
+  completion_tokens_details: z.object({ reasoning_tokens: count }).nullish().catch(null),
+  reasoning_tokens: count,
+  cost: z
+    .union([z.number().nonnegative(), z.object({ total_cost: z.number().nonnegative() })])
+    .optional()
+    .catch(undefined),
+  // With the user's own key behind OpenRouter, `cost` is only the router's fee.
+  is_byok: z.boolean().optional().catch(undefined),
+  cost_details: z.object({ upstream_inference_cost: count }).nullish().catch(null),
+})
+type Usage = z.infer<typeof usageSchema>
+
+const billSchema = z.object({ usage: usageSchema })
 
 const completionSchema = z.object({
   model: z.string().nullish(),
   system_fingerprint: z.string().nullish(),
   choices: z.tuple([choiceSchema], choiceSchema),
-  usage: z
-    .object({
-      prompt_tokens: z.number(),
-      completion_tokens: z.number(),
-      prompt_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
-    })
-    .nullish()
-    .catch(null),
+  usage: usageSchema.nullish().catch(null),
 })
 
 const compiledCompletionSchema = z.compile(completionSchema)
@@ -40,28 +56,70 @@ const compiledCompletionSchema = z.compile(completionSchema)
 // Some gateways report a failure inside a 200.
 const innerErrorSchema = z.object({ error: z.object({ code: z.number() }) })
 
-export function readCompletion(body: unknown, sent: Reply['sent']): Reply {
+/** `quote` makes a server's text fit for a message. */
+export function readCompletion(
+  body: unknown,
+  sent: Reply['sent'],
+  quote: (text: string) => string,
+): Reply {
   const parsed = compiledCompletionSchema.safeParse(body)
   if (!parsed.success) {
     const status = innerErrorSchema.safeParse(body).data?.error.code
-    const quoted = shorten(JSON.stringify(body) ?? '', 300)
-    const kind = status ? kindOfStatus(status) : 'transient'
-    throw new CallError(kind, `the reply is not a finished chat completion: ${quoted}`, { status })
+    const message = `the reply is not a finished chat completion: ${quote(JSON.stringify(body) ?? '')}`
+    throw failureOf(body, status ? kindOfStatus(status) : 'transient', message, { status })
   }
   const { model, system_fingerprint, choices, usage } = parsed.data
   const [{ message, finish_reason }] = choices
+  const { reasoningTokens, ...bill } = readUsage(usage ?? {})
+  const reasoning = message.reasoning_content ?? message.reasoning ?? ''
   return {
     text: message.content ?? '',
     finishReason: message.refusal ? 'content_filter' : (finish_reason ?? null),
     model: model ?? null,
     systemFingerprint: system_fingerprint ?? null,
-    usage: usage
-      ? {
-          inputTokens: usage.prompt_tokens,
-          outputTokens: usage.completion_tokens,
-          cachedInputTokens: usage.prompt_tokens_details?.cached_tokens ?? undefined,
-        }
-      : null,
+    ...bill,
+    reasoningTokens: reasoningTokens || estimateTokens(reasoning) || undefined,
     sent,
   }
+}
+
+/** A failure, with the bill that its body may carry. */
+export function failureOf(
+  body: unknown,
+  kind: FailureKind,
+  message: string,
+  options: CallErrorOptions,
+): CallError {
+  const bill = readUsage(billSchema.safeParse(body).data?.usage ?? {})
+  return bill.usage || bill.billedUsd !== undefined
+    ? new BilledError(kind, message, options, bill)
+    : new CallError(kind, message, options)
+}
+
+function readUsage(usage: Usage): Bill & { reasoningTokens: number } {
+  const { prompt_tokens: prompt, completion_tokens: completion = 0, total_tokens: total } = usage
+  const reported = usage.completion_tokens_details?.reasoning_tokens ?? usage.reasoning_tokens ?? 0
+  const billedUsd = billedUsdOf(usage)
+  // Servers that do not count fill in zeros.
+  if (prompt === undefined || prompt + completion === 0)
+    return { usage: null, billedUsd, reasoningTokens: reported }
+
+  // Some leave cached tokens out of the prompt's count, and reasoning out of the completion's.
+  const cachedInputTokens = usage.prompt_tokens_details?.cached_tokens
+  const cached = cachedInputTokens ?? 0
+  const inputTokens = cached > prompt ? prompt + cached : prompt
+  const outputTokens = Math.max(
+    reported > completion ? completion + reported : completion,
+    (total ?? 0) - inputTokens,
+  )
+  return {
+    usage: { inputTokens, outputTokens, cachedInputTokens },
+    billedUsd,
+    reasoningTokens: reported || outputTokens - completion,
+  }
+}
+
+function billedUsdOf({ cost, is_byok, cost_details }: Usage): number | undefined {
+  if (typeof cost !== 'number') return cost?.total_cost
+  return cost + ((is_byok && cost_details?.upstream_inference_cost) || 0)
 }

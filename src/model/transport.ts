@@ -89,20 +89,23 @@ async function throughProxy(): Promise<Send> {
   return async (url, init) => {
     const { statusCode, headers, body } = await request(url, {
       dispatcher,
-      method: 'POST',
+      method: init.body ? 'POST' : 'GET',
       headers: headersOf(init),
-      body: String(init.body),
+      body: init.body ? String(init.body) : undefined,
       signal: init.signal,
     })
     return { status: statusCode, headers, body: await body.text() }
   }
 }
 
-/** The SDK drops a JSON error body that has no `error` key, as some servers send. */
+/** The SDK keeps only a body's `error`, which some servers lack and others put a bill beside. */
 function asErrorBody(body: string): string {
   try {
     const json = JSON.parse(body)
-    return json?.error ? body : JSON.stringify({ error: json })
+    const error = json?.error ?? json
+    if (!json?.usage) return JSON.stringify({ error })
+    const details = typeof error === 'string' ? { message: error } : error
+    return JSON.stringify({ error: { ...details, usage: json.usage } })
   } catch {
     return body
   }

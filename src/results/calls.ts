@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Message } from '../benchmark/types.ts'
 import type { Role } from '../config/endpoints.ts'
-import type { Exchange } from '../model/model.ts'
+import type { Exchange } from '../model/reply.ts'
 import { renderContext } from './context.ts'
 import { FILES, readEntries, readMemories, readRecords } from './run-folder.ts'
 

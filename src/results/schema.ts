@@ -55,6 +55,8 @@ const modelUsageSchema = z.object({
   outputTokens: z.number().nullable(),
   costUsd: z.number().nullable(),
   savedUsd: z.number().nullable(),
+  /** Some of the calls have no known cost, and are not in the sum. */
+  partial: z.boolean().optional(),
   /** The model's name as the server gave it. */
   servedModel: z.string().optional(),
 })
@@ -96,6 +98,19 @@ export type Cause = z.infer<typeof causeSchema>
 export const STAGES = ['ingest', 'search', 'answer', 'judge'] as const
 export type Stage = (typeof STAGES)[number]
 
+const FLAGS = [
+  // The answer hit the output limit.
+  'answer-cut',
+  // Only in runs of the first release. A cut prompt is now an error.
+  'prompt-cut',
+  // A refresh of only some of the run's cases put the reply in another's place.
+  'answer-replaced',
+  'verdict-replaced',
+  // The reply is from the cache, and its server could not be asked which model it has.
+  'answer-unconfirmed',
+  'verdict-unconfirmed',
+] as const
+
 export const recordSchema = z.object({
   id: z.string(),
   scenario: z.string(),
@@ -113,8 +128,7 @@ export const recordSchema = z.object({
   /** The stage `pending` means that the run ended before the case did. */
   error: z.object({ stage: z.enum([...STAGES, 'pending']), message: z.string() }).optional(),
   answer: z.string().nullable(),
-  /** The answer hit the output limit, or the server seems to have cut the prompt. */
-  flags: z.array(z.enum(['answer-cut', 'prompt-cut'])).optional(),
+  flags: z.array(z.enum(FLAGS)).optional(),
   /** `null` when there was no search, or when they are in `memoriesFile`. */
   memories: z.array(memorySchema).nullable(),
   /** Holds a whole history that many cases share; relative to the run folder. */

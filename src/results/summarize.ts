@@ -10,7 +10,7 @@ import {
   type StoreRecord,
 } from './schema.ts'
 import type { Counts, Group, Latency, Summary } from './summary.ts'
-import { addKnown, addUsage } from './usage.ts'
+import { addKnown, addUsage, countReplaced, isPartial } from './usage.ts'
 
 const MAX_LISTED_ERRORS = 5
 const MIN_SUSPECT_VERDICTS = 15
@@ -71,6 +71,7 @@ export function summarize(
     tokens: { answer: totalUsage(records, 'answer'), judge: totalUsage(records, 'judge') },
     cost: costOf(records),
     votes: votesOf(records),
+    replacedCases: countReplaced(records) || undefined,
   }
 }
 
@@ -107,11 +108,8 @@ function totalUsage(records: SlimRecord[], role: 'answer' | 'judge'): ModelUsage
 function costOf(records: SlimRecord[]): Summary['cost'] {
   const usages = records.flatMap(({ usage }) => [usage.answer ?? [], usage.judge ?? []].flat())
   if (usages.length === 0) return { usd: 0, savedUsd: 0, partial: false }
-  return {
-    usd: usages.map((usage) => usage.costUsd).reduce(addKnown),
-    savedUsd: usages.map((usage) => usage.savedUsd).reduce(addKnown),
-    partial: usages.some((usage) => usage.costUsd === null),
-  }
+  const total = usages.reduce(addUsage)
+  return { usd: total.costUsd, savedUsd: total.savedUsd, partial: isPartial(total) }
 }
 
 function votesOf(records: SlimRecord[]): Summary['votes'] {
@@ -128,11 +126,20 @@ function votesOf(records: SlimRecord[]): Summary['votes'] {
   }
 }
 
+const REPLACED =
+  'were selectively replaced, by a refresh of only some cases. For a fair score, run all cases once with MEMTRIAL_CACHE_MODE=refresh.'
+const UNCONFIRMED =
+  'came from the cache unconfirmed: their server could not be reached to ask which model it has now.'
+
 const FLAG_NOTES = {
   'answer-cut':
     'answers hit the output limit and were scored as they stood. Raise max_tokens in MEMTRIAL_ANSWER_PARAMS.',
   'prompt-cut':
     "prompts seem to have been cut by the answer model's server. Raise its context size.",
+  'answer-replaced': `answers ${REPLACED}`,
+  'verdict-replaced': `verdicts ${REPLACED}`,
+  'answer-unconfirmed': `answers ${UNCONFIRMED}`,
+  'verdict-unconfirmed': `verdicts ${UNCONFIRMED}`,
 } as const
 
 function flagNotes(records: SlimRecord[]): string[] {

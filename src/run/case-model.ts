@@ -1,6 +1,8 @@
 import type { JudgeRequest } from '../benchmark/types.ts'
 import type { Role } from '../config/endpoints.ts'
-import { charactersOf, type Exchange } from '../model/model.ts'
+import type { Account } from '../model/gateway.ts'
+import { isCut } from '../model/model.ts'
+import type { Exchange, TokenUsage } from '../model/reply.ts'
 import { withoutContext } from '../results/calls.ts'
 import type { CaseRecord, ModelUsage } from '../results/schema.ts'
 import { addUsage } from '../results/usage.ts'
@@ -8,9 +10,7 @@ import { extend } from '../support/extend.ts'
 import type { RunContext } from './context.ts'
 import { callKey } from './journal.ts'
 
-// No tokenizer packs this many characters of ordinary text into a token.
-const CUT_CHARACTERS_PER_TOKEN = 8
-const MIN_CUT_CHARACTERS = 16_000
+type Flag = NonNullable<CaseRecord['flags']>[number]
 
 export type Ask = <Value>(role: Role, request: JudgeRequest<Value>, vote?: number) => Promise<Value>
 
@@ -20,47 +20,62 @@ export function createAsk(
   record: CaseRecord,
   context: string,
 ): Ask {
-  function book(role: Role, request: JudgeRequest<unknown>, exchange: Exchange): void {
-    const { reply, cached, valid, durationMs } = exchange
+  // The case is about to be judged anew.
+  const kept = record.flags?.filter((flag) => !flag.startsWith('verdict-'))
+  if (kept) record.flags = kept.length > 0 ? kept : undefined
+
+  function book(role: Role, exchange: Exchange): void {
+    const { reply, cached, durationMs } = exchange
     record.usage[role] = addUsage(record.usage[role], usageOf(exchange))
     if (!cached) record.timings[`${role}Ms`] = (record.timings[`${role}Ms`] ?? 0) + durationMs
     if (role === 'judge') record.judgeReplies = [...(record.judgeReplies ?? []), reply.text]
-    if (role === 'judge' || !valid) return
-
-    const sent = charactersOf(request.messages)
-    const seen = (reply.usage?.inputTokens || Infinity) * CUT_CHARACTERS_PER_TOKEN
-    if (reply.finishReason === 'length') record.flags = ['answer-cut']
-    if (sent > Math.max(seen, MIN_CUT_CHARACTERS))
-      record.flags = [...(record.flags ?? []), 'prompt-cut']
+    const flags = flagsOf(role, exchange)
+    if (flags.length > 0) record.flags = [...new Set([...(record.flags ?? []), ...flags])]
   }
 
   return (role, request, vote) => {
     const model = models[role]
     if (!model) throw new Error(`This run has no ${role} model.`)
-    const recall = (key: string): Exchange | undefined => journal.calls.get(callKey(record.id, key))
-    function observe(exchange: Exchange, recalled: boolean): void {
-      if (!recalled) {
-        journal.calls.put({
-          case: record.id,
-          role,
-          messages: withoutContext(request.messages, context),
-          ...exchange,
-        })
-      }
-      book(role, request, exchange)
+    const account: Account = {
+      recall: (key) => journal.calls.get(callKey(record.id, key)),
+      observe(exchange, recalled) {
+        if (!recalled) {
+          const messages = withoutContext(request.messages, context)
+          journal.calls.put({ case: record.id, role, messages, ...exchange })
+        }
+        book(role, exchange)
+      },
+      charge(usage, costUsd) {
+        record.usage[role] = addUsage(record.usage[role], paidUsage(usage, costUsd))
+      },
     }
-    return model.ask(extend(request, { vote, recall, observe }))
+    return model.ask(extend(request, { vote, account }))
+  }
+}
+
+function flagsOf(role: Role, { reply, valid, replaced, unconfirmed }: Exchange): Flag[] {
+  if (!valid) return []
+  const subject = role === 'answer' ? 'answer' : 'verdict'
+  const flags: Flag[] = []
+  if (isCut(reply)) flags.push('answer-cut')
+  if (replaced) flags.push(`${subject}-replaced`)
+  if (unconfirmed) flags.push(`${subject}-unconfirmed`)
+  return flags
+}
+
+function paidUsage(usage: TokenUsage | null, costUsd: number | null): ModelUsage {
+  return {
+    calls: 1,
+    cachedCalls: 0,
+    inputTokens: usage?.inputTokens ?? null,
+    outputTokens: usage?.outputTokens ?? null,
+    costUsd,
+    savedUsd: 0,
   }
 }
 
 function usageOf({ reply, cached, costUsd }: Exchange): ModelUsage {
-  return {
-    calls: 1,
-    cachedCalls: Number(cached),
-    inputTokens: reply.usage?.inputTokens ?? null,
-    outputTokens: reply.usage?.outputTokens ?? null,
-    costUsd: cached ? 0 : costUsd,
-    savedUsd: cached ? costUsd : 0,
-    servedModel: reply.model ?? undefined,
-  }
+  const usage = paidUsage(reply.usage, costUsd)
+  usage.servedModel = reply.model ?? undefined
+  return cached ? Object.assign(usage, { cachedCalls: 1, costUsd: 0, savedUsd: costUsd }) : usage
 }

@@ -2,9 +2,10 @@ import { formatCount } from '../../reporters/text/numbers.ts'
 import type { Traits } from '../adapter/types.ts'
 import { type Case, sessionsThrough } from '../benchmark/cases.ts'
 import type { Endpoint } from '../config/endpoints.ts'
-import { charactersOf, TYPICAL_OUTPUT_TOKENS } from '../model/model.ts'
-import { costUsd, priceOf } from '../model/prices.ts'
-import { estimateTokens } from '../text/terms.ts'
+import { TYPICAL_OUTPUT_TOKENS } from '../model/meter.ts'
+import { CAUTIOUS_PRICE, CAUTIOUS_RATE, isLocal, tariffAt, tariffOf } from '../model/prices.ts'
+import { lengthOf } from '../model/request.ts'
+import { tokensOfLength, weightedLength } from '../text/tokens.ts'
 import type { Setup } from './setup.ts'
 
 // Guesses, since the backend has not been asked yet: a dated turn or fact, and a short answer.
@@ -20,6 +21,8 @@ export interface StageEstimate {
   outputTokens: number | null
   /** `null` is unknown. */
   costUsd: number | null
+  /** What the budget counts in place of a remote model's unknown cost. */
+  cautiousUsd?: number
 }
 
 /** What the cases would take with an empty cache. Nothing is called. */
@@ -28,22 +31,29 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
   const stages = setup.replay ? [] : backendStages(setup, traits, cases)
   const modelStage = (endpoint: Endpoint, calls: number, characters: number): StageEstimate => {
     const usage = {
-      inputTokens: estimateTokens(characters),
+      inputTokens: tokensOfLength(characters),
       outputTokens: calls * TYPICAL_OUTPUT_TOKENS,
     }
-    const price = priceOf(endpoint.model, settings.prices)
+    // A long prompt may cost more per token, so the price is that of an average call.
+    const call = {
+      inputTokens: usage.inputTokens / Math.max(1, calls),
+      outputTokens: TYPICAL_OUTPUT_TOKENS,
+    }
+    const tariff = tariffOf(endpoint, settings.prices)
+    const isCautious = !tariff && !isLocal(endpoint.baseUrl)
     return {
       stage: endpoint.role,
       model: endpoint.model,
       calls,
       ...usage,
-      costUsd: price ? costUsd(usage, price) : null,
+      costUsd: tariff ? calls * tariff(call) : null,
+      cautiousUsd: isCautious ? tariffAt(CAUTIOUS_PRICE)(usage) : undefined,
     }
   }
 
   if (answerEndpoint) {
     const answered = cases.filter(({ question }) => (question.task ?? 'answer') === 'answer')
-    const promptOf = (item: Case): number => charactersOf(protocol.answerPrompt(item.question, ''))
+    const promptOf = (item: Case): number => lengthOf(protocol.answerPrompt(item.question, ''))
     const contextOf = (item: Case): number =>
       traits.reference === 'context' && traits.dates !== 'none'
         ? charactersSeen(item)
@@ -58,11 +68,11 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
   }
   if (judgeEndpoint) {
     const { judge: templates } = protocol.templates
-    const template = sum(templates, (text) => text.length) / Math.max(1, templates.length)
+    const template = sum(templates, weightedLength) / Math.max(1, templates.length)
     const callsOf = ({ question }: Case): number =>
       (protocol.judgeCalls?.(question) ?? 1) * settings.judgeVotes
     const promptOf = ({ question }: Case): number =>
-      template + question.text.length + (question.gold?.length ?? 0) + ANSWER_CHARACTERS
+      template + weightedLength(question.text + (question.gold ?? '')) + ANSWER_CHARACTERS
     stages.push(
       modelStage(
         judgeEndpoint,
@@ -89,7 +99,7 @@ function backendStages(
     ...common,
     stage: 'ingest',
     calls: sum(lastCases, ({ scenario, stepIndex }) => sessionsThrough(scenario, stepIndex)),
-    inputTokens: estimateTokens(sum(lastCases, charactersSeen)),
+    inputTokens: tokensOfLength(sum(lastCases, charactersSeen)),
   }
   const search: StageEstimate = {
     ...common,
@@ -114,6 +124,15 @@ export function knownCostUsd(stages: readonly StageEstimate[]): number {
   return sum(stages, (stage) => stage.costUsd ?? 0)
 }
 
+/** Says what the budget makes of remote models with no price, if there are any. */
+export function describeCautious(stages: readonly StageEstimate[]): string | undefined {
+  const unpriced = stages.filter(({ cautiousUsd }) => cautiousUsd !== undefined)
+  if (unpriced.length === 0) return undefined
+  const models = [...new Set(unpriced.map(({ model }) => model))].join(' and ')
+  const usd = sum(unpriced, (stage) => stage.cautiousUsd ?? 0)
+  return `No price is known for ${models} (set MEMTRIAL_PRICES), so the budget counts ${CAUTIOUS_RATE}: about $${usd.toFixed(2)}.`
+}
+
 /** One line, which also names what cannot be priced. */
 export function describeEstimate(stages: readonly StageEstimate[], budgetUsd: number): string {
   const calls = sum(
@@ -121,12 +140,15 @@ export function describeEstimate(stages: readonly StageEstimate[], budgetUsd: nu
     (stage) => stage.calls,
   )
   const usd = knownCostUsd(stages)
-  const unpriced = stages.filter((stage) => stage.costUsd === null)
+  const unpriced = stages.filter(
+    (stage) => stage.costUsd === null && stage.cautiousUsd === undefined,
+  )
   const unknown = new Set(
     unpriced.map(({ model }) =>
       model ? `${model} (set MEMTRIAL_PRICES)` : "the backend's own work",
     ),
   )
+  const cautious = describeCautious(stages)
   const isPriced = stages.some((stage) => stage.model && stage.costUsd !== null)
   return [
     calls === 0
@@ -135,7 +157,8 @@ export function describeEstimate(stages: readonly StageEstimate[], budgetUsd: nu
     calls > 0 &&
       (isPriced ? `, about $${usd.toFixed(usd < 0.1 ? 4 : 2)} of a $${budgetUsd} budget.` : '.'),
     unknown.size > 0 && ` Cost unknown, and outside the budget: ${[...unknown].join(', ')}.`,
-    usd > budgetUsd &&
+    cautious && ` ${cautious}`,
+    usd + sum(stages, (stage) => stage.cautiousUsd ?? 0) > budgetUsd &&
       ' The run will stop at the budget, and can be resumed with a higher MEMTRIAL_BUDGET.',
   ]
     .filter(Boolean)

@@ -6,7 +6,7 @@ import type { Case } from '../benchmark/cases.ts'
 import { findScenarios } from '../benchmark/select.ts'
 import { createLimiter } from '../calls/limiter.ts'
 import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapters.ts'
-import { createModel, type ModelContext } from '../model/model.ts'
+import type { ModelContext } from '../model/context.ts'
 import type { CaseRecord } from '../results/schema.ts'
 import { writeAtomically } from '../support/atomic-write.ts'
 import { groupBy } from '../support/group-by.ts'
@@ -19,9 +19,10 @@ import type { RunContext } from './context.ts'
 import { createEmptyGuard, GUARDED_SEARCHES } from './empty-guard.ts'
 import { hashEnvironment } from './environment.ts'
 import { describeEstimate, estimateRun } from './estimate.ts'
-import { createBackendBreakers, withBreaker } from './first-failures.ts'
+import { createBackendBreakers } from './first-failures.ts'
 import { type Journal, openJournal } from './journal.ts'
 import { type AdapterInfo, buildManifest, describeAdapter, folderName } from './manifest.ts'
+import { createModels, revokeFlawed } from './models.ts'
 import { preflight } from './preflight.ts'
 import { isSearched } from './record.ts'
 import { isGuarded } from './scenario.ts'
@@ -78,7 +79,7 @@ async function open(
   backend: Backend | undefined,
 ): Promise<ActiveRun> {
   const { setup, cases, entry, shared, shard } = options
-  const { settings, replay, answerEndpoint, judgeEndpoint } = setup
+  const { settings, replay } = setup
   const { stop, log, redactor } = shared
   const info = (
     entry && adapter ? describeAdapter(entry, adapter, setup) : replay?.manifest.adapter
@@ -111,6 +112,8 @@ async function open(
   if (replay) seedFromReplay(journal, folder, fresh, replay)
   seedRecords(journal, replay ? fresh.filter(({ id }) => !journal.records.has(id)) : fresh)
   options.onFolder(folder)
+  const models = createModels(options, journal)
+  if (isResumed) await revokeFlawed({ journal, models, redactor }, cases)
 
   const { unfinished, unsearched, hasHits } = isResumed
     ? progressOf(journal, cases)
@@ -128,12 +131,7 @@ async function open(
     settings,
     folder,
     journal,
-    models: {
-      answer:
-        answerEndpoint && withBreaker(createModel(answerEndpoint, shared), 'answer', journal, stop),
-      judge:
-        judgeEndpoint && withBreaker(createModel(judgeEndpoint, shared), 'judge', journal, stop),
-    },
+    models,
     residency: createLimiter(settings.residentScenarios),
     admission: createLimiter(
       Math.max(2 * settings.concurrency, settings.adapterConcurrency ?? 0, GUARDED_SEARCHES),
@@ -154,6 +152,8 @@ async function open(
       await schedule.drain()
       if (backend) await clearFinished(context, backend, unsearched)
       try {
+        if (Object.values(models).some((model) => model?.gateway.hasFoundCut))
+          await revokeFlawed(context, cases)
         writeArtifacts(context, cases)
       } finally {
         journal.close()

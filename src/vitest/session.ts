@@ -16,7 +16,7 @@ export interface Session {
   requestStop(): void
   isStopRequested(): boolean
   spentUsd(): number
-  setSpentUsd(usd: number): void
+  addSpentUsd(usd: number): void
   announce(run: StartedRun): void
   /** The runs since they were last taken, in the order of starting. */
   runs(): StartedRun[]
@@ -39,8 +39,11 @@ export function openSession(folder: string): Session {
   return {
     requestStop: () => writeFileSync(paths.stop, ''),
     isStopRequested: () => existsSync(paths.stop),
-    spentUsd: () => Number(read(paths.spent)),
-    setSpentUsd: (usd) => writeFileSync(paths.spent, String(usd)),
+    spentUsd: () =>
+      read(paths.spent)
+        .split('\n')
+        .reduce((sum, usd) => sum + Number(usd), 0),
+    addSpentUsd: (usd) => appendFileSync(paths.spent, `${usd}\n`),
     announce: (run) => appendFileSync(paths.runs, `${JSON.stringify(run)}\n`),
     runs,
     takeRuns() {

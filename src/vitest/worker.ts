@@ -39,7 +39,7 @@ export async function startWorker({
 }: WorkerOptions): Promise<Worker> {
   const { settings, benchmark, replay } = setup
   const session = openSession(briefing.session)
-  const shared = createModelContext(settings, log, session.spentUsd())
+  const shared = createModelContext(settings, log, session)
   const entry = replay
     ? undefined
     : adapterEntries(settings).find(({ label }) => label === briefing.label)
@@ -80,7 +80,6 @@ export async function startWorker({
         stopListening()
         await endLeftovers()
         const stopped = shared.stop.reason && shared.redactor.text(shared.stop.reason)
-        session.setSpentUsd(shared.budget.spentUsd)
         session.announce({ folder: run.folder, benchmark: benchmark.name, stopped })
         if (briefing.isCarried)
           report.parcel = { ...pack(run.folder, cases, setup.cases, stopped), digests }

@@ -13,17 +13,25 @@ export const verdict = (correct) =>
  * `model.answer(call)` and `model.judge(call)` may be replaced between runs. `call` is
  * `{ role, prompt, body, headers, response }`. They return the reply's text, or
  * `{ status, body, headers }`, or nothing once they have dealt with `response` themselves.
- * `model.env` points a run at the server, and `model.calls` lists what it got.
+ * `model.env` points a run at the server, and `model.calls` lists what it got. The probe for
+ * the served model is kept apart: `model.probe` answers it, and `model.probes` counts it.
  */
 export async function startModel({ answer = answerByHash, judge = () => verdict(true) } = {}) {
-  const model = { answer, judge, calls: [], inFlight: 0, mostInFlight: 0 }
+  const probe = ({ body }) => ({ status: 200, body: completion('OK', body.model) })
+  const model = { answer, judge, probe, calls: [], probes: 0, inFlight: 0, mostInFlight: 0 }
   const { url } = await serve(async (request, response) => {
+    if (request.method === 'GET') return sendJson(response, 200, model.listing ?? {})
     const text = await readBody(request).catch(() => undefined)
     if (text === undefined) return
     const body = JSON.parse(text)
     const prompt = body.messages.map((message) => message.content).join('\n')
     const role = body.model === 'judge-model' ? 'judge' : 'answer'
     const call = { role, prompt, body, headers: request.headers }
+    if (prompt === 'Say OK.') {
+      model.probes++
+      const reply = await model.probe(call)
+      return sendJson(response, reply.status, reply.body ?? {})
+    }
     model.calls.push(call)
     model.mostInFlight = Math.max(model.mostInFlight, ++model.inFlight)
     const reply = await model[role]({ ...call, response })

@@ -5,7 +5,8 @@ import { inertJson } from '../../../reporters/text/json.ts'
 import { counted } from '../../../reporters/text/numbers.ts'
 import { loadSettings } from '../../config/project.ts'
 import { formatBytes } from '../../data/disk.ts'
-import { DAY_MS, repliesFolder } from '../../model/cache.ts'
+import { DAY_MS, describeCacheFault, repliesFolder } from '../../model/cache.ts'
+import { UserError } from '../../support/errors.ts'
 
 export function register(program: Command): void {
   program
@@ -19,25 +20,26 @@ export function register(program: Command): void {
     .option('--json', 'print JSON')
     .action(async ({ prune, json }: { prune?: number; json?: boolean }) => {
       const { cache } = await loadSettings()
-      const entries = fastGlob.sync('*/*', {
-        cwd: repliesFolder(cache),
-        absolute: true,
-        stats: true,
-      })
-      const cutoffMs = prune === undefined ? -Infinity : Date.now() - prune * DAY_MS
-      const stale = new Set(entries.filter(({ stats }) => (stats?.mtimeMs ?? 0) <= cutoffMs))
-      for (const { path } of stale) rmSync(path, { force: true })
-
-      const kept = entries.filter((entry) => !stale.has(entry))
-      const bytes = kept.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0)
-      const text = `${cache}: ${counted(kept.length, 'reply', 'replies')}, ${formatBytes(bytes)}.`
-      const pruned = prune === undefined ? '' : ` Pruned ${stale.size}.`
-      console.log(
-        json
-          ? inertJson({ folder: cache, replies: kept.length, bytes, pruned: stale.size }, 2)
-          : text + pruned,
-      )
+      const { replies, bytes, pruned } = tidy(cache, prune)
+      const text = `${cache}: ${counted(replies, 'reply', 'replies')}, ${formatBytes(bytes)}.`
+      const outcome = prune === undefined ? '' : ` Pruned ${pruned}.`
+      console.log(json ? inertJson({ folder: cache, replies, bytes, pruned }, 2) : text + outcome)
     })
+}
+
+/** Deletes what has not been used for that many days, and measures the rest. */
+function tidy(cache: string, days = Infinity): { replies: number; bytes: number; pruned: number } {
+  try {
+    const entries = fastGlob.sync('*/*', { cwd: repliesFolder(cache), absolute: true, stats: true })
+    const cutoffMs = Date.now() - days * DAY_MS
+    const stale = new Set(entries.filter(({ stats }) => (stats?.mtimeMs ?? 0) <= cutoffMs))
+    for (const { path } of stale) rmSync(path, { force: true })
+    const kept = entries.filter((entry) => !stale.has(entry))
+    const bytes = kept.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0)
+    return { replies: kept.length, bytes, pruned: stale.size }
+  } catch (error) {
+    throw new UserError(describeCacheFault(cache, error))
+  }
 }
 
 function parseDays(text: string): number {

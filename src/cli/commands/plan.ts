@@ -5,8 +5,8 @@ import { declaredTraits } from '../../adapter/load.ts'
 import { adapterEntries } from '../../config/adapters.ts'
 import { findBenchFiles } from '../../config/bench-files.ts'
 import { loadSources } from '../../config/project.ts'
-import { PRICES_DATE } from '../../model/prices.ts'
-import { estimateRun, knownCostUsd } from '../../run/estimate.ts'
+import { PRICE_LIBRARY } from '../../model/prices.ts'
+import { describeCautious, estimateRun, knownCostUsd } from '../../run/estimate.ts'
 import type { Setup } from '../../run/setup.ts'
 import { UserError } from '../../support/errors.ts'
 import { builtInBenchmarkNames } from '../../support/package.ts'
@@ -39,7 +39,7 @@ export function register(program: Command): void {
         )
         runs.push(...(await planRuns(setup)))
       }
-      const plan = { pricesDate: PRICES_DATE, runs }
+      const plan = { priceSource: PRICE_LIBRARY, runs }
       console.log(json ? inertJson(plan, 2) : formatPlan(plan))
     })
 }
@@ -66,7 +66,7 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
       costUsd: isKnown ? knownCostUsd(stages) : null,
       knownCostUsd: knownCostUsd(stages),
       budgetUsd: settings.budget,
-      notes,
+      notes: [...notes, describeCautious(stages) ?? []].flat(),
     }
   })
 }
