@@ -157,7 +157,9 @@ function openStore(http: Http, scope: Scope, options: Options): Store {
 
   return {
     async add(session, call) {
-      // Each line is dated, since a long session is cut into chunks.
+      if (session.turns.length === 0) return
+      // Each line is dated: a long session is cut into chunks, and Cognee counts "last week" from
+      // the latest date in the text.
       const lines = session.turns.map((turn) => withDate(withSpeaker(turn), session))
       const body = new FormData()
       body.set('datasetId', await datasetId.ensure(call))

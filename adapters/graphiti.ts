@@ -8,6 +8,7 @@ import {
   extractionModels,
   extractionOptions,
   MODEL_VARIABLES,
+  reasoningEffortOf,
   versionWith,
 } from './shared/models.ts'
 
@@ -47,7 +48,13 @@ export default defineAdapter({
       file: builtInPython('graphiti_store'),
       // Graphiti imports httpx without requiring it.
       install: ['graphiti-core[falkordb]==0.31.2', 'httpx'],
-      options: { ...options, database, llm, embedder },
+      options: {
+        ...options,
+        database,
+        llm,
+        embedder,
+        reasoningEffort: reasoningEffortOf(llm.model),
+      },
       env: { GRAPHITI_TELEMETRY_ENABLED: process.env.GRAPHITI_TELEMETRY_ENABLED ?? 'false' },
       render: (session) => ({
         ...session,

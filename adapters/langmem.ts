@@ -8,9 +8,10 @@ import {
   extractionModels,
   extractionOptions,
   MODEL_VARIABLES,
+  reasoningEffortOf,
   versionWith,
 } from './shared/models.ts'
-import { spokenParts } from './shared/turns.ts'
+import { roleOf, spokenParts } from './shared/turns.ts'
 
 // LangMem embeds a session's last message whole, and OpenAI takes 8,192 tokens.
 const MAX_TURN_CHARACTERS = 16_000
@@ -36,7 +37,7 @@ export default defineAdapter({
       file: builtInPython('langmem_store'),
       // LangMem imports orjson without requiring it, and searches slowly without NumPy.
       install: ['langmem==0.0.30', 'orjson', 'numpy'],
-      options: { ...options, llm, embedder },
+      options: { ...options, llm, embedder, reasoningEffort: reasoningEffortOf(llm.model) },
       render: inText,
     })
     return {
@@ -47,10 +48,15 @@ export default defineAdapter({
   },
 })
 
+/** LangMem takes whatever the assistant says for the agent's own words. */
 function inText(session: Session): Session {
   const turns = spokenParts(session.turns, MAX_TURN_CHARACTERS)
   return {
     ...session,
-    turns: turns.map((turn) => ({ ...turn, text: withDate(turn.text, session) })),
+    turns: turns.map((turn) => ({
+      ...turn,
+      role: roleOf(turn),
+      text: withDate(turn.text, session),
+    })),
   }
 }

@@ -14,10 +14,10 @@ export default defineAdapter({
     },
     methods: ['list', 'clear'],
     verified: {
-      against: 'contract',
+      against: 'real',
       detail:
-        'Test doubles, the platform’s OpenAPI schema and a reading of the server’s source; ' +
-        'not the live service or server.',
+        'The REST server at commit 8d5b786 on mem0ai 2.2.1, with a scripted model; the platform ' +
+        'against a double and its OpenAPI schema only.',
     },
   },
   traits: {

@@ -1,9 +1,16 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { z } from 'zod'
 import { CallError } from '../../src/support/errors.ts'
 import { shorten } from '../../src/support/terminal-text.ts'
 import type { Mem0, Method } from './sdk.ts'
 
 const MAX_QUOTED_CHARACTERS = 200
+
+// Mem0 reads any other shape as "nothing to remember".
+const extraction = z.union([
+  z.object({ memory: z.array(z.object({ text: z.string() })) }),
+  z.strictObject({}),
+])
 
 const failures = new AsyncLocalStorage<unknown[]>()
 
@@ -35,10 +42,13 @@ function readable(reply: string): string {
   const json =
     /\{\s*"memory".*\}/s.exec(reply.split('</think>').at(-1) ?? '') ?? /\{.*\}/s.exec(reply)
   try {
-    JSON.parse(json?.[0] ?? '')
+    extraction.parse(JSON.parse(json?.[0] ?? ''))
     return reply
   } catch {
     const quoted = shorten(reply, MAX_QUOTED_CHARACTERS)
-    throw new CallError('transient', `Mem0's extraction model did not answer with JSON: ${quoted}`)
+    throw new CallError(
+      'transient',
+      `Mem0's extraction model did not answer with JSON memories: ${quoted}`,
+    )
   }
 }

@@ -7,6 +7,7 @@ import { type JobStatus, trackJobs } from '../../src/adapter/wait.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { allPages } from '../shared/pages.ts'
 import { metadataOf } from '../shared/session-metadata.ts'
+import { roleOf } from '../shared/turns.ts'
 import { waitForJob } from '../shared/wait-for-job.ts'
 import { type Mem0Options, memories, results } from './shared.ts'
 
@@ -42,8 +43,9 @@ function openStore(http: Http, scope: Scope, options: Mem0Options): Store {
       if (session.turns.length === 0) return
       const body = {
         ...filters,
-        messages: session.turns.map((turn) => ({ role: turn.role, content: withSpeaker(turn) })),
+        messages: session.turns.map((turn) => ({ role: roleOf(turn), content: withSpeaker(turn) })),
         timestamp: session.time ? Math.floor(Date.parse(session.time) / 1000) : undefined,
+        observation_date: session.localTime?.slice(0, 'YYYY-MM-DD'.length),
         metadata: metadataOf(session),
         infer: options.infer,
         custom_instructions: options.instructions,

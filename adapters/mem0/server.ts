@@ -1,12 +1,15 @@
+import { z } from 'zod'
 import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { withDate, withSpeaker } from '../../src/adapter/render.ts'
 import { optionOrEnv } from '../../src/adapter/require.ts'
-import type { Adapter, Scope, Store } from '../../src/adapter/types.ts'
+import type { Adapter, Call, Scope, Store } from '../../src/adapter/types.ts'
 import { CallError } from '../../src/support/errors.ts'
-import { metadataOf } from '../shared/session-metadata.ts'
+import { extract } from './extraction.ts'
 import { type Mem0Options, results } from './shared.ts'
+import { writesOf } from './writes.ts'
 
 const MAX_LISTED = 1000
+
+const config = z.object({ custom_instructions: z.string().nullish() })
 
 export function server(options: Mem0Options): Omit<Adapter, 'name'> {
   const apiKey = optionOrEnv(options.apiKey, 'MEM0_API_KEY')
@@ -27,14 +30,16 @@ function openStore(http: Http, scope: Scope, options: Mem0Options): Store {
   const filters = { user_id: scope.id }
   return {
     async add(session, call) {
-      if (session.turns.length === 0) return
-      const messages = session.turns.map((turn) => ({
-        role: turn.role,
-        content: withDate(withSpeaker(turn), session),
-      }))
-      const { infer, instructions: prompt } = options
-      const body = { ...filters, messages, metadata: metadataOf(session), infer, prompt }
-      await http({ method: 'POST', path: '/memories', body }, call)
+      const { infer, maxCharacters } = options
+      const instructions = options.instructions ?? (await ownInstructions(http, call))
+      for (const write of writesOf(session, { infer, maxCharacters, instructions })) {
+        if (infer) await extract(http, scope.id, write, call)
+        else
+          await http(
+            { method: 'POST', path: '/memories', body: { ...write, ...filters, infer } },
+            call,
+          )
+      }
     },
     search({ text, topK }, call) {
       const body = { query: text, filters, top_k: topK, threshold: options.threshold }
@@ -51,4 +56,11 @@ function openStore(http: Http, scope: Scope, options: Mem0Options): Store {
     },
     clear: (call) => http({ method: 'DELETE', path: '/memories', query: filters }, call),
   }
+}
+
+/** A write's own instructions replace those that the server is set up with, so it repeats them. */
+async function ownInstructions(http: Http, call: Call): Promise<string | undefined> {
+  const onStatus = { 403: {}, 404: {} }
+  const reply = await http({ method: 'GET', path: '/configure', reply: config, onStatus }, call)
+  return reply.custom_instructions ?? undefined
 }

@@ -44,7 +44,33 @@ def connect(database: Json, group: str) -> GraphDriver:
     return FalkorDriver(falkor_db=client, database=group)
 
 
-def create_graphiti(options: Json, group: str) -> Graphiti:
+def fit_requests(completions: Any, reasoning_effort: str) -> None:
+    """Graphiti's client for chat completions has no such setting, and sends `max_tokens`."""
+    create = completions.create
+
+    def fitted(max_tokens: int, **request: Any) -> Any:
+        return create(
+            **request, max_completion_tokens=max_tokens, reasoning_effort=reasoning_effort
+        )
+
+    completions.create = fitted
+
+
+def watch_model(client: Any, failures: list[Exception]) -> None:
+    """Graphiti goes on when the call that dates a fact fails."""
+    generate = client.generate_response
+
+    async def watched(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return await generate(*args, **kwargs)
+        except Exception as error:
+            failures.append(error)
+            raise
+
+    client.generate_response = watched
+
+
+def create_graphiti(options: Json, group: str, failures: list[Exception]) -> Graphiti:
     llm, embedder = options["llm"], options["embedder"]
     config = LLMConfig(
         api_key=llm["apiKey"], base_url=llm["baseUrl"], model=llm["model"], small_model=llm["model"]
@@ -52,9 +78,13 @@ def create_graphiti(options: Json, group: str) -> Graphiti:
     embedder_config = OpenAIEmbedderConfig(
         api_key=embedder["apiKey"], base_url=embedder["baseUrl"], embedding_model=embedder["model"]
     )
+    llm_client = OpenAIGenericClient(config)
+    if "reasoningEffort" in options:
+        fit_requests(llm_client.client.chat.completions, options["reasoningEffort"])
+    watch_model(llm_client, failures)
     return Graphiti(
         graph_driver=connect(options["database"], group),
-        llm_client=OpenAIGenericClient(config),
+        llm_client=llm_client,
         embedder=OpenAIEmbedder(embedder_config),
         cross_encoder=OpenAIRerankerClient(config),
     )
@@ -68,11 +98,12 @@ class Store:
         self.options = options
         self.state: Json = scope["state"]
         self.has_been_seen = False
+        self.failures: list[Exception] = []
 
     # Connecting creates the graph, so it waits for the first session.
     @cached_property
     def graphiti(self) -> Graphiti:
-        return create_graphiti(self.options, self.group)
+        return create_graphiti(self.options, self.group, self.failures)
 
     async def exists(self) -> bool:
         if not self.state.get("created"):
@@ -89,10 +120,11 @@ class Store:
         if not await self.exists():
             await self.graphiti.build_indices_and_constraints()
             self.state["created"] = True
-        time = session.get("time")
+        time = session.get("localTime") or session.get("time")
         said_at = parse_time(time) if time else datetime.now(timezone.utc)
         by_turn = self.options["episode"] == "turn"
         episodes = [[turn] for turn in session["turns"]] if by_turn else [session["turns"]]
+        self.failures.clear()
         for turns in episodes:
             turn_ids = [turns[0]["id"]] if by_turn else []
             await self.graphiti.add_episode(
@@ -105,6 +137,8 @@ class Store:
                 group_id=self.group,
                 custom_extraction_instructions=self.options.get("instructions"),
             )
+            if self.failures:
+                raise self.failures.pop()
 
     async def search(self, query: Json) -> list[Json]:
         if not await self.exists():

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import sys
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from langchain_core.callbacks import AsyncCallbackHandler
 from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 from langgraph.store.base import PutOp
 from langgraph.store.memory import InMemoryStore
@@ -27,6 +29,41 @@ def client_settings(endpoint: Json) -> Json:
     }
 
 
+def chat_model(options: Json) -> ChatOpenAI:
+    effort = options.get("reasoningEffort")
+    # Without reasoning, tools work in chat completions, which every compatible server has.
+    settings = {"reasoning_effort": effort, "use_responses_api": False} if effort else {}
+    return ChatOpenAI(**client_settings(options["llm"]), **settings)
+
+
+class ModelWatch(AsyncCallbackHandler):  # type: ignore[misc]
+    """LangMem drops a cut reply. Once it has memories, it retries a failing model endlessly."""
+
+    def __init__(self) -> None:
+        self.failure: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
+
+    async def on_llm_error(self, error: BaseException, **_: Any) -> None:
+        if not self.failure.done():
+            self.failure.set_result(error)
+
+    async def on_llm_end(self, response: Any, **_: Any) -> None:
+        reply = response.generations[0][0]
+        is_cut = (reply.generation_info or {}).get("finish_reason") == "length"
+        if is_cut or reply.message.invalid_tool_calls:
+            await self.on_llm_error(RuntimeError("LangMem's model gave a cut or unreadable reply."))
+
+    async def run(self, manager: Any, messages: list[Json]) -> Any:
+        work = asyncio.create_task(manager.ainvoke({"messages": messages}, {"callbacks": [self]}))
+        try:
+            await asyncio.wait([work, self.failure], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            work.cancel()
+        if self.failure.done():
+            await asyncio.gather(work, return_exceptions=True)
+            raise self.failure.result()
+        return work.result()
+
+
 class Store:
     """LangGraph's store lives in memory, so its items are saved after each session."""
 
@@ -39,7 +76,7 @@ class Store:
         )
         self.store = InMemoryStore(index={"embed": embedder})
         self.manager = create_memory_store_manager(
-            ChatOpenAI(**client_settings(options["llm"])),
+            chat_model(options),
             namespace=NAMESPACE,
             store=self.store,
             query_limit=options["queryLimit"],
@@ -56,7 +93,7 @@ class Store:
         messages = [{"role": turn["role"], "content": turn["text"]} for turn in session["turns"]]
         if not messages:
             return
-        for written in await self.manager.ainvoke({"messages": messages}):
+        for written in await ModelWatch().run(self.manager, messages):
             self.origins[written["key"]] = {"sessionId": session["id"], "time": session.get("time")}
         await self.save()
 

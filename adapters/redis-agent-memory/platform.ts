@@ -4,11 +4,12 @@ import { createHttp, type Http } from '../../src/adapter/http.ts'
 import { withDate, withSpeaker } from '../../src/adapter/render.ts'
 import { requireEnv } from '../../src/adapter/require.ts'
 import type { Adapter, Call, Scope, Store } from '../../src/adapter/types.ts'
-import { untilStable } from '../../src/adapter/wait.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { deleteAt } from '../shared/delete.ts'
 import { allPages } from '../shared/pages.ts'
 import { serverSessions } from '../shared/server-sessions.ts'
+import { roleOf } from '../shared/turns.ts'
+import { briefing, watchExtraction } from './extraction.ts'
 import { MAX_RESULTS, type RedisOptions } from './shared.ts'
 
 // Longer than a store's default extraction cadence of 300 s.
@@ -50,26 +51,30 @@ function openStore(http: Http, scope: Scope, stableMs: number): Store {
   }
   const list = (call: Call) =>
     allPages((pageToken?: string) => find({ limit: MAX_RESULTS, pageToken }, call))
-  const extraction = untilStable(async (call) => (await list(call)).length, {
-    stableMs,
-    emptyMs: stableMs * 2,
-  })
+  const extraction = watchExtraction(scope, list, { stableMs, settleMs: stableMs * 2 })
 
   return {
     async add(session, call) {
+      if (session.turns.length === 0) return
       const { id, startMs } = sessions.enter(session)
-      for (const [index, turn] of session.turns.entries()) {
+      const opening = briefing(session)
+      const events = session.turns.map((turn) => ({
+        role: roleOf(turn),
+        text: withDate(withSpeaker(turn), session),
+      }))
+      if (opening) events.unshift({ role: 'system', text: opening })
+      for (const [index, { role, text }] of events.entries()) {
         const body = {
           sessionId: id,
           // A session's first actor owns its memories, so speakers are named in the text.
           actorId: scope.id,
-          role: turn.role.toUpperCase(),
-          content: [{ text: withDate(withSpeaker(turn), session) }],
+          role: role.toUpperCase(),
+          content: [{ text }],
           createdAt: new Date(startMs + index).toISOString(),
         }
         await http({ method: 'POST', path: '/session-memory/events', body }, call)
       }
-      extraction.reset()
+      extraction.expect(session)
     },
     ready: extraction.ready,
     search: async ({ text, topK }, call) =>

@@ -4,10 +4,10 @@ import { createHttp, type Http } from '../../src/adapter/http.ts'
 import { withDate, withSpeaker } from '../../src/adapter/render.ts'
 import { optionOrEnv } from '../../src/adapter/require.ts'
 import type { Adapter, Call, Memory, Scope, Store } from '../../src/adapter/types.ts'
-import { trackJobs, untilStable } from '../../src/adapter/wait.ts'
-import { CallError } from '../../src/support/errors.ts'
+import { trackJobs } from '../../src/adapter/wait.ts'
 import { allPages } from '../shared/pages.ts'
 import { serverSessions } from '../shared/server-sessions.ts'
+import { briefing, watchExtraction } from './extraction.ts'
 import { MAX_RESULTS, type RedisOptions } from './shared.ts'
 
 const DEFAULT_STABLE_MS = 30_000
@@ -71,30 +71,25 @@ function openStore(http: Http, scope: Scope, stableMs: number): Store {
     return messages.every((one) => one.discrete_memory_extracted === 't') ? 'done' : 'pending'
   })
   // Messages are marked as extracted before their memories are merged and indexed.
-  const indexing = untilStable(async (call) => (await list(call)).length, { stableMs })
+  const indexing = watchExtraction(scope, list, { stableMs, settleMs: stableMs * 4 })
 
   return {
     async add(added, call) {
       if (added.turns.length === 0) return
       const { id } = sessions.enter(added)
       // The extractor sees nothing of a message but its role and text.
-      const messages = added.turns.map((turn) => ({
+      const turns = added.turns.map((turn) => ({
         role: turn.role,
         content: withDate(withSpeaker(turn), added),
       }))
+      const content = briefing(added)
+      const messages = [...(content ? [{ role: 'system', content }] : []), ...turns]
       const body = { ...owner, messages }
       await http({ method: 'PUT', path: session(id).path, body, idempotent: false }, call)
       extraction.track(id)
-      indexing.reset()
+      indexing.expect(added)
     },
-    async ready(call) {
-      if (!(await extraction.ready(call)) || !(await indexing.ready(call))) return false
-      if (sessions.ids().length === 0 || (await list(call)).length > 0) return true
-      throw new CallError(
-        'permanent',
-        'Redis Agent Memory extracted no memory at all. It reports a failing model only in its log.',
-      )
-    },
+    ready: async (call) => (await extraction.ready(call)) && indexing.ready(call),
     search: ({ text, topK }, call) => find({ text, limit: topK }, call),
     list,
     async clear(call) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import adapter from '../../adapters/honcho.ts'
 import { honchoApi } from './doubles/honcho.ts'
-import { describeHttpAdapter, ingest, QUERY, SESSIONS, start } from './kit/index.ts'
+import { describeHttpAdapter, ingest, longSession, QUERY, SESSIONS, start } from './kit/index.ts'
 
 const subject = { adapter, double: honchoApi }
 
@@ -28,6 +28,12 @@ test('a message keeps its speaker, date and turn', async () => {
   ])
 })
 
+test('a message’s time shows the speaker’s own day', async () => {
+  const { double, store } = await start(subject)
+  await ingest(store, [{ ...SESSIONS[0], localTime: '2023-05-09T01:56:00.000+12:00' }])
+  expect(double.memory.all()[0].message.created_at).toBe('2023-05-09T01:56:00.000Z')
+})
+
 test('names that are no valid ids become different peers', async () => {
   const { scope, store } = await start(subject)
   const turns = ['Ana Ruiz', 'Ana_Ruiz', 'Zoë', 'Zoe', '小明', '小红'].map((speaker) => ({
@@ -51,6 +57,51 @@ test('Honcho’s own answer is asked for with the date of the question', async (
   await ingest(store)
   expect((await store.answer(QUERY, call)).text).toContain('Biscuit')
   expect(double.requests.at(-1).body.query).toBe('[1 July 2023] greyhound')
+})
+
+test('a server without a workspace’s answer asks the peer that the question names', async () => {
+  const { double, store, call } = await start(subject)
+  await ingest(store)
+  double.failWith(404)
+  const { text } = await store.answer({ ...QUERY, text: 'Where is Ben’s sister?' }, call)
+  expect(text).toContain('Lisbon')
+  expect(double.requests.at(-1).params.id).toBe('Ben')
+})
+
+test('a later step is waited for, though its work is enqueued after the reply', async () => {
+  const { store, call } = await start(subject)
+  await ingest(store, [SESSIONS[0]])
+  await ingest(store, [SESSIONS[1]])
+  expect(await store.search({ text: 'cello', topK: 5 }, call)).toHaveLength(1)
+})
+
+test('a later step without a conclusion is an error, unless it may be small talk', async () => {
+  const { double, store } = await start(subject)
+  await ingest(store, [SESSIONS[0]])
+  double.memory.failing = true
+  await ingest(store, [SESSIONS[1]])
+  const substantial = { ...longSession(30), id: 's3' }
+  await expect(ingest(store, [substantial])).rejects.toThrow('from 1 of 1 new sessions')
+})
+
+test('the vendor preset dreams, and observes people but not an assistant', async () => {
+  const { double, store } = await start(subject, { preset: 'vendor' })
+  const reply = { id: 't9', role: 'assistant', text: 'Try a harness.' }
+  await ingest(store, [SESSIONS[0], { id: 's2', turns: [reply] }])
+  const bodies = double.sentTo('POST /v3/workspaces/{ws}/sessions').map(({ body }) => body)
+  expect(bodies.map(({ peers }) => peers)).toEqual([
+    { Ana: {}, Ben: {} },
+    { assistant: { observe_me: false } },
+  ])
+  expect(bodies[0].configuration).toEqual({ summary: { enabled: false } })
+  const dreams = double.sentTo('POST /v3/workspaces/{ws}/schedule_dream')
+  expect(dreams.map(({ body }) => body.observer)).toEqual(['Ana', 'Ben'])
+})
+
+test('an option wins over the preset', async () => {
+  const { double, store } = await start(subject, { preset: 'vendor', dream: false })
+  await ingest(store)
+  expect(double.sentTo('POST /v3/workspaces/{ws}/schedule_dream')).toEqual([])
 })
 
 test('only the hosted service needs a key', async () => {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import adapter from '../../adapters/redis-agent-memory.ts'
 import {
   redisPlatform,
@@ -21,7 +21,6 @@ const platform = {
   adapter,
   double: redisPlatform,
   options: { edition: 'platform', storeId: STORE_ID, stableMs: 0 },
-  failedJob: 'invisible',
 }
 
 describeHttpAdapter('redis-agent-memory server', server)
@@ -44,6 +43,32 @@ describe.each(Object.entries({ server, platform }))('the %s', (_, subject) => {
     const { store, call } = await start(subject, { stableMs: 3_600_000 })
     await write(store)
     for (let polls = 0; polls < 10; polls++) expect(await store.ready(call)).toBe(false)
+  })
+
+  test('is told the day of the session, and that both speakers are people', async () => {
+    const { double, store } = await start(subject)
+    await ingest(store)
+    const first = JSON.stringify(double.requests[0].body)
+    expect(first).toContain('took place on 8 May 2023')
+    expect(first).toContain('Ana and Ben are people')
+  })
+
+  test('waits longer for a later session that has yielded nothing, and then fails', async () => {
+    let nowMs = 0
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => nowMs)
+    onTestFinished(() => clock.mockRestore())
+    const { double, store, call } = await start(subject, { stableMs: 1000 })
+    const readyAfter = async (ms) => {
+      for (let polls = 0; polls < 5; polls++) await store.ready(call)
+      nowMs += ms
+      return store.ready(call)
+    }
+    await write(store)
+    expect(await readyAfter(1000)).toBe(true)
+    double.memory.failing = true
+    await write(store, [{ ...longSession(30), id: 's3' }])
+    expect(await readyAfter(1000)).toBe(false)
+    await expect(readyAfter(3000)).rejects.toThrow('from 1 of 1 new sessions')
   })
 
   test('is cleared of more memories than one call may delete', async () => {

@@ -47,7 +47,7 @@ async function start() {
       CACHING: 'false',
       AUTO_FEEDBACK: 'false',
       LLM_PROVIDER: 'openai',
-      LLM_MODEL: 'openai/gpt-4o-mini',
+      LLM_MODEL: 'openai/gpt-6-luna',
       LLM_ENDPOINT: model.url,
       LLM_API_KEY: model.key,
       EMBEDDING_PROVIDER: 'openai',

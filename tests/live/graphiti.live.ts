@@ -1,9 +1,11 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { SESSIONS } from '../adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, run, startServer } from './support/process.ts'
 import { checkTypes } from './support/python.ts'
+import { filledStore } from './support/store.ts'
 import { createAdapter, describeLive, describeOddInput, openStore } from './support/suite.ts'
 
 const install = () =>
@@ -42,7 +44,7 @@ function chat({ schemaName, user }) {
   }
 }
 
-async function setUp(options = {}) {
+async function setUp(options = {}, script = {}) {
   const { python } = await install()
   // FalkorDB's makers publish the server inside their falkordblite package.
   const [folder] = (
@@ -52,12 +54,13 @@ async function setUp(options = {}) {
   const port = await freePort()
   const args = ['--bind', '127.0.0.1', '--port', `${port}`, '--loadmodule', bin('falkordb.so')]
   await startServer('falkordb', bin('redis-server'), args, { port })
-  const model = await startModel({ chat })
+  const model = await startModel({ chat, ...script })
   const endpoint = { baseUrl: model.url }
   return {
     options: { llm: endpoint, embedder: endpoint, ...options },
     env: { MEMTRIAL_PYTHON: python, FALKORDB_URI: `redis://127.0.0.1:${port}` },
     check: { outage: model.outage },
+    model,
     graphs: async () => (await run(bin('redis-cli'), ['-p', `${port}`, 'GRAPH.LIST'])).trim(),
   }
 }
@@ -65,6 +68,26 @@ async function setUp(options = {}) {
 describeLive('graphiti', () => setUp())
 describeLive('graphiti by turn', () => setUp({ episode: 'turn' }), { sample: false })
 describeOddInput('graphiti', () => setUp())
+
+test('the extractor gets the speaker’s day, in requests that the default model takes', async () => {
+  const system = await setUp()
+  const sessions = [{ ...SESSIONS[0], localTime: '2023-05-09T01:56:00.000+12:00' }]
+  await filledStore('graphiti', system, { sessions })
+  const bodies = system.model.requests.flatMap(({ body }) => (body.messages ? body : []))
+  expect(JSON.stringify(bodies)).toMatch(/<REFERENCE_TIME>\\n2023-05-09/)
+  for (const body of bodies) {
+    expect(body).toMatchObject({ model: 'gpt-6-luna', reasoning_effort: 'none' })
+    expect(body.max_completion_tokens).toBeGreaterThan(0)
+  }
+})
+
+test('a fact that could not be dated is an error', async () => {
+  const failing = (request) =>
+    /Timestamps/.test(request.schemaName) ? Promise.reject(new Error('staged')) : chat(request)
+  await expect(filledStore('graphiti', await setUp({}, { chat: failing }))).rejects.toThrow(
+    'staged',
+  )
+})
 
 test('clear leaves no graph behind', async () => {
   const system = await setUp()

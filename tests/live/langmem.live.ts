@@ -1,7 +1,10 @@
+import { expect, test } from 'vitest'
+import { SESSIONS } from '../adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel, toolCalls } from './support/model.ts'
 import { scratchFolder } from './support/process.ts'
-import { describeLive, describeOddInput } from './support/suite.ts'
+import { filledStore } from './support/store.ts'
+import { describeLive, describeOddInput, openStore } from './support/suite.ts'
 
 // LangMem sets no upper bounds of its own.
 const PACKAGES = [
@@ -22,16 +25,44 @@ function chat({ user }) {
   return toolCalls('Memory', ...lines.map((content) => ({ content })))
 }
 
-async function setUp() {
+async function setUp(script = {}) {
   const { python } = await pythonEnv('langmem', PACKAGES)
-  const model = await startModel({ chat })
+  const model = await startModel({ chat, ...script })
   const endpoint = { baseUrl: model.url }
   return {
     options: { llm: endpoint, embedder: endpoint, folder: scratchFolder() },
     env: { MEMTRIAL_PYTHON: python, LANGSMITH_TRACING: 'false' },
     check: { outage: model.outage },
+    model,
   }
 }
 
 describeLive('langmem', setUp)
 describeOddInput('langmem', setUp)
+
+test('both people are human to the extractor, in a request that the default model takes', async () => {
+  const system = await setUp()
+  await filledStore('langmem', system, { sessions: [SESSIONS[0]] })
+  const { body } = system.model.requests.find(({ path }) => path === '/chat/completions')
+  expect(body).toMatchObject({ model: 'gpt-6-luna', reasoning_effort: 'none' })
+  expect(body.messages[1].content).toMatch(/Human Message.*Ana: .*Ben: /s)
+  expect(body.messages[1].content).not.toContain('Ai Message')
+})
+
+test.each([
+  ['is cut', () => cutCall(), 'cut or unreadable'],
+  ['is refused', () => Promise.reject(new Error('a staged refusal')), 'a staged refusal'],
+])('a reply to a later session that %s is an error', async (_, fault, message) => {
+  const isLater = ({ user }) => user.includes('kitten')
+  const system = await setUp({ chat: (request) => (isLater(request) ? fault() : chat(request)) })
+  const probe = await openStore('langmem', system)
+  await probe.say('We adopted a puppy.')
+  await expect(probe.say('We adopted a kitten.')).rejects.toThrow(message)
+  expect(system.model.requests.length).toBeLessThan(10)
+})
+
+function cutCall() {
+  const calls = toolCalls('Memory', {})
+  calls[0].function.arguments = '{"content": "We adop'
+  return calls
+}

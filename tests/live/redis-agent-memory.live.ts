@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { longSession } from '../adapters/kit/drive.ts'
+import { longSession, SESSIONS } from '../adapters/kit/drive.ts'
 import { condaEnv, pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, run, scratchFolder, startServer } from './support/process.ts'
 import { filledStore } from './support/store.ts'
-import { describeLive } from './support/suite.ts'
+import { describeLive, runCheck } from './support/suite.ts'
 import { offlineTiktoken } from './support/tiktoken.ts'
 
 const NAME = 'redis-agent-memory'
@@ -69,6 +69,24 @@ async function start() {
 const system = await start()
 
 describeLive(NAME, () => system)
+
+test('passes memtrial check with the default quiet time', () => runCheck(NAME, { env: system.env }))
+
+test('the extractor is told the session’s day, and that both speakers are people', async () => {
+  const before = system.model.requests.length
+  await filledStore(NAME, system, { sessions: [SESSIONS[0]] })
+  const sent = JSON.stringify(system.model.requests.slice(before))
+  expect(sent).toMatch(
+    /\[SYSTEM\]: This conversation took place on 8 May 2023.*Ana and Ben are people/,
+  )
+})
+
+test('a model that fails in a later step is an error', async ({ onTestFinished }) => {
+  const { ingest } = await filledStore(NAME, system)
+  onTestFinished(system.model.outage())
+  const session = { ...longSession(30), id: 's3' }
+  await expect(ingest({ session })).rejects.toThrow('from 1 of 1 new sessions')
+})
 
 test('lists and clears past one page', async () => {
   const sessions = [longSession(130)]

@@ -23,10 +23,30 @@ const asConclusion = ({ id, text, message: { peer_id, session_id } }) => ({
 })
 const notFound = () => reply(404, { detail: 'Not found' })
 
+/** As server 3.0.12 behaves, and with the hosted service's route for a workspace's own answer. */
 export function honchoApi(memory) {
   const workspaces = new Map()
+  const unobserved = new Set()
+  /** Batches that were accepted, and are enqueued only after the queue has been read twice more. */
+  let accepted = []
+  const enqueued = []
+
+  function enqueueLate() {
+    for (const batch of accepted) {
+      if (batch.reads++ < 2) continue
+      memory.enqueue(batch.ws, batch.items)
+      enqueued.push(batch)
+    }
+    accepted = accepted.filter((batch) => !enqueued.includes(batch))
+  }
   const inWorkspace = (handle) => (request) =>
     workspaces.has(request.params.ws) ? handle(request.params.ws, request) : notFound()
+  const chat = {
+    body: z.strictObject({ query: z.string().min(1).max(10_000), reasoning_level: z.string() }),
+    handle: inWorkspace((ws, { body }) => ({
+      content: memory.search(ws, body.query)[0]?.text ?? null,
+    })),
+  }
   return {
     auth: { authorization: `Bearer ${KEY}` },
     routes: {
@@ -38,8 +58,17 @@ export function honchoApi(memory) {
         },
       },
       [`POST ${W}/sessions`]: {
-        body: z.strictObject({ id: name, peers: z.record(name, z.strictObject({})) }),
-        handle: inWorkspace((ws, { body: { id } }) => {
+        body: z.strictObject({
+          id: name,
+          peers: z.record(name, z.strictObject({ observe_me: z.boolean().optional() })),
+          configuration: z
+            .strictObject({ summary: z.strictObject({ enabled: z.boolean() }) })
+            .optional(),
+        }),
+        handle: inWorkspace((ws, { body: { id, peers } }) => {
+          for (const [peer, { observe_me }] of Object.entries(peers)) {
+            if (observe_me === false) unobserved.add(`${ws}/${peer}`)
+          }
           workspaces.get(ws).add(id)
           return { id, is_active: true, workspace_id: ws, created_at: WRITTEN_AT }
         }),
@@ -54,18 +83,21 @@ export function honchoApi(memory) {
             id: randomUUID(),
             created_at: given.created_at ?? WRITTEN_AT,
           }))
-          memory.enqueue(
-            ws,
-            saved.map((one) => ({ text: one.content, message: one })),
-          )
+          const items = saved
+            .filter(({ peer_id }) => !unobserved.has(`${ws}/${peer_id}`))
+            .map((one) => ({ text: one.content, message: one }))
+          if (items.length > 0) accepted.push({ ws, session: params.id, items, reads: 0 })
           return reply(201, saved)
         }),
       },
       [`GET ${W}/queue/status`]: {
-        handle: inWorkspace((ws) => {
+        query: z.strictObject({ session_id: name.optional() }),
+        handle: inWorkspace((ws, { query: { session_id } }) => {
+          enqueueLate()
           const { pending, done, failed } = memory.pollScope(ws)
+          const own = enqueued.filter((batch) => batch.ws === ws && batch.session === session_id)
           return {
-            total_work_units: pending + done + failed,
+            total_work_units: session_id ? own.length : pending + done + failed,
             completed_work_units: done + failed,
             in_progress_work_units: Math.min(pending, 1),
             pending_work_units: Math.max(pending - 1, 0),
@@ -95,9 +127,10 @@ export function honchoApi(memory) {
       },
       [`POST ${W}/conclusions/list`]: {
         query: z.strictObject({ page: z.coerce.number().min(1), size: count }),
-        body: z.strictObject({}),
-        handle: inWorkspace((ws, { query }) => {
-          const { items, total, pages } = pageOf(memory.list(ws), query)
+        body: z.strictObject({ filters: z.strictObject({ session_id: name }).optional() }),
+        handle: inWorkspace((ws, { query, body: { filters } }) => {
+          const fits = ({ message }) => !filters || message.session_id === filters.session_id
+          const { items, total, pages } = pageOf(memory.list(ws).filter(fits), query)
           return { items: items.map(asConclusion), total, pages, ...query }
         }),
       },
@@ -107,12 +140,8 @@ export function honchoApi(memory) {
           memory.search(ws, body.query, body.limit).map((hit) => hit.message),
         ),
       },
-      [`POST ${W}/chat`]: {
-        body: z.strictObject({ query: z.string().min(1).max(10_000), reasoning_level: z.string() }),
-        handle: inWorkspace((ws, { body }) => ({
-          content: memory.search(ws, body.query)[0]?.text ?? null,
-        })),
-      },
+      [`POST ${W}/chat`]: chat,
+      [`POST ${W}/peers/{id}/chat`]: chat,
       [`DELETE ${W}/sessions/{id}`]: {
         handle: inWorkspace((ws, { params }) =>
           workspaces.get(ws).delete(params.id) ? reply(202, {}) : notFound(),

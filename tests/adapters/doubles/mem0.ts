@@ -14,8 +14,8 @@ const addition = {
   infer: z.boolean().default(true),
 }
 
-const itemsOf = ({ messages, metadata, timestamp }) =>
-  messages.map(({ content }) => ({ text: content, metadata, timestamp }))
+const itemsOf = ({ messages, metadata, timestamp, user_id }) =>
+  messages.map(({ content }) => ({ text: content, metadata, timestamp, owner: user_id }))
 
 const onWire = ({ id, text, score, metadata, timestamp }) => ({
   id,
@@ -32,6 +32,7 @@ export const mem0Platform = (memory) => ({
       body: z.strictObject({
         ...addition,
         timestamp: z.int().optional(),
+        observation_date: z.iso.date().optional(),
         custom_instructions: z.string().optional(),
       }),
       handle({ body }) {
@@ -86,40 +87,58 @@ export const mem0Platform = (memory) => ({
   },
 })
 
-export const mem0Server = (memory) => ({
-  auth: { 'x-api-key': KEY },
-  routes: {
-    'POST /memories': {
-      body: z.strictObject({ ...addition, prompt: z.string().optional() }),
-      handle({ body }) {
-        if (memory.failing) return reply(502, { detail: 'Upstream provider error' })
-        return { results: memory.store(body.user_id, itemsOf(body)).map(onWire) }
+/**
+ * `extract(messages)` gives the messages that become memories. As on the real server, a reply that
+ * was cut and a refused embedding are a success with no memories.
+ */
+export const mem0ServerWith =
+  ({ extract = (messages) => messages, config = {} } = {}) =>
+  (memory) => ({
+    auth: { 'x-api-key': KEY },
+    routes: {
+      'GET /configure': { handle: () => ({ version: 'v1.1', ...config }) },
+      'POST /memories': {
+        body: z.strictObject({ ...addition, prompt: z.string().optional() }),
+        handle({ body }) {
+          if (memory.failing) return { results: [] }
+          const messages = body.infer
+            ? extract(body.messages)
+            : body.messages.filter(({ role }) => role !== 'system')
+          return { results: memory.store(body.user_id, itemsOf({ ...body, messages })).map(onWire) }
+        },
+      },
+      'DELETE /memories/{id}': {
+        handle({ params: { id } }) {
+          memory.remove(memory.all().find((item) => item.id === id).owner, [id])
+          return { message: 'Memory deleted successfully' }
+        },
+      },
+      'POST /search': {
+        body: z.strictObject({
+          query: z.string(),
+          filters,
+          top_k: z.int().default(20),
+          threshold: z.number().default(0.1),
+        }),
+        handle({ body }) {
+          const hits = memory.search(body.filters.user_id, body.query, body.top_k)
+          return { results: hits.filter(({ score }) => score >= body.threshold).map(onWire) }
+        },
+      },
+      'GET /memories': {
+        query: filters.extend({ top_k: z.coerce.number().max(1000).default(20) }),
+        handle: ({ query }) => ({
+          results: memory.list(query.user_id).slice(0, query.top_k).map(onWire),
+        }),
+      },
+      'DELETE /memories': {
+        query: filters,
+        handle({ query }) {
+          memory.remove(query.user_id)
+          return { message: 'All relevant memories deleted' }
+        },
       },
     },
-    'POST /search': {
-      body: z.strictObject({
-        query: z.string(),
-        filters,
-        top_k: z.int().default(20),
-        threshold: z.number().default(0.1),
-      }),
-      handle({ body }) {
-        const hits = memory.search(body.filters.user_id, body.query, body.top_k)
-        return { results: hits.filter(({ score }) => score >= body.threshold).map(onWire) }
-      },
-    },
-    'GET /memories': {
-      query: filters.extend({ top_k: z.coerce.number().max(1000).default(20) }),
-      handle: ({ query }) => ({
-        results: memory.list(query.user_id).slice(0, query.top_k).map(onWire),
-      }),
-    },
-    'DELETE /memories': {
-      query: filters,
-      handle({ query }) {
-        memory.remove(query.user_id)
-        return { message: 'All relevant memories deleted' }
-      },
-    },
-  },
-})
+  })
+
+export const mem0Server = mem0ServerWith()

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { KEY, pageOf, reply, WRITTEN_AT } from '../kit/index.ts'
 
@@ -20,11 +21,13 @@ export const redisServer = (memory) => {
         messages: z.array(z.strictObject({ role: z.string(), content: z.string().min(1) })),
       }),
       handle({ params: { id }, body: { user_id, messages } }) {
-        const items = messages.map(({ content }) => ({
-          text: content,
-          owner: user_id,
-          session_id: id,
-        }))
+        const items = messages
+          .filter(({ role }) => role !== 'system')
+          .map(({ content }) => ({
+            text: content,
+            owner: user_id,
+            session_id: id,
+          }))
         sessions.set(`${user_id}/${id}`, { messages, job: memory.enqueue(user_id, items) })
         return { session_id: id }
       },
@@ -96,8 +99,13 @@ export function redisPlatformWith(quirks = {}) {
           const { sessionId, actorId, content } = body
           const owner = owners.get(sessionId) ?? actorId
           owners.set(sessionId, owner)
-          const [item] = memory.store(owner, [{ text: content[0].text, owner, sessionId }])
-          return reply(201, { event: { ...body, eventId: item.id, systemTimestamp: WRITTEN_AT } })
+          // What the service makes of other roles is not documented, so the double assumes the worst.
+          if (body.role === 'USER' && !memory.failing) {
+            memory.store(owner, [{ text: content[0].text, owner, sessionId }])
+          }
+          return reply(201, {
+            event: { ...body, eventId: randomUUID(), systemTimestamp: WRITTEN_AT },
+          })
         },
       },
       [`DELETE ${store}/session-memory/{id}`]: {

@@ -24,10 +24,14 @@ CALLS = {
         r.body["id"], peers=list(r.body["peers"])
     ),
     f"POST {W}/sessions/{{id}}/messages": add_messages,
-    f"GET {W}/queue/status": lambda honcho, r: honcho(r.ws).queue_status(),
+    f"GET {W}/queue/status": lambda honcho, r: honcho(r.ws).queue_status(
+        session=r.query.get("session_id")
+    ),
     f"POST {W}/schedule_dream": lambda honcho, r: honcho(r.ws).schedule_dream(r.body["observer"]),
     f"POST {W}/conclusions/query": query_conclusions,
-    f"POST {W}/conclusions/list": lambda honcho, r: honcho(r.ws).conclusions.list(**r.query),
+    f"POST {W}/conclusions/list": lambda honcho, r: honcho(r.ws).conclusions.list(
+        **r.query, **r.body
+    ),
     f"POST {W}/search": lambda honcho, r: honcho(r.ws).search(**r.body),
     f"POST {W}/chat": lambda honcho, r: honcho(r.ws).chat(**r.body),
     f"DELETE {W}/sessions/{{id}}": lambda honcho, r: Session(r.id, honcho(r.ws)).delete(),

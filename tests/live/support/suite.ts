@@ -84,6 +84,15 @@ export async function createAdapter(name, { options = {}, env = {} }) {
   return adapter
 }
 
+/** Runs `memtrial check` as a user would. It throws unless the command passes. */
+export function runCheck(name, { options = {}, env = {} }) {
+  const settings = { MEMTRIAL_ADAPTER: name, MEMTRIAL_ADAPTER_OPTIONS: JSON.stringify(options) }
+  return run(process.execPath, [join(ROOT, 'bin', 'memtrial.js'), 'check'], {
+    cwd: scratchFolder(),
+    env: { ...settings, ...env },
+  })
+}
+
 /** Runs the LoCoMo sample through a real Vitest, as a user would, and reads the run folder. */
 export async function runSample(name, { options = {}, env = {}, settings = {} }) {
   const scratch = scratchFolder()
