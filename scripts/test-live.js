@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 
-const GROUPS = { quick: ['lancedb', 'mnemosyne', 'langmem', 'mem0-oss'] }
+const GROUPS = { quick: ['lancedb', 'mnemosyne', 'langmem', 'mem0-oss', 'mem0-python'] }
 const SUFFIX = '.live.ts'
 
 const root = join(import.meta.dirname, '..')

@@ -26,6 +26,7 @@ describe("a backend's own models", () => {
   test.each([
     ['lancedb', { mode: 'vectors' }, 'Did you mean "vector"'],
     ['mem0-oss', {}, 'needs OPENAI_API_KEY'],
+    ['mem0-python', {}, 'needs OPENAI_API_KEY'],
     ['langmem', {}, 'needs OPENAI_API_KEY'],
     ['graphiti', {}, 'FALKORDB_URI=redis://'],
     ['mnemosyne', { mode: 'keywords' }, 'Did you mean "keyword"'],
