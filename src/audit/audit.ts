@@ -1,4 +1,5 @@
 import { casesOf } from '../benchmark/cases.ts'
+import { goldText } from '../benchmark/golds.ts'
 import { selectCases } from '../benchmark/select.ts'
 import { createModelContext } from '../model/context.ts'
 import { createModel } from '../model/model.ts'
@@ -10,7 +11,7 @@ import { isCallError, messageOf, UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
 import { canProbe, deriveProbes, rightProbesFor } from './derive.ts'
 import { type Probe, RIGHT } from './probe.ts'
-import { readProbes } from './probe-file.ts'
+import { type ProbeOptions, readProbes } from './probe-file.ts'
 import { type Outcome, type Tally, tally } from './tally.ts'
 
 /** Enough for no mistakes to show a rate below 5%. */
@@ -47,12 +48,15 @@ export async function auditJudge(
   setup: Setup,
   probeFile: string | undefined,
   log: Log,
+  options: ProbeOptions = {},
 ): Promise<Audit> {
   const { benchmark, settings, judgeEndpoint } = setup
   if (setup.protocol.judgeless) {
     throw new UserError(`${benchmark.title} is graded by rule, so it has no judge to audit.`)
   }
-  const { probes, notes } = probeFile ? await probesInFile(setup, probeFile) : derivedProbes(setup)
+  const { probes, notes } = probeFile
+    ? await probesInFile(setup, probeFile, options)
+    : derivedProbes(setup)
   const context = createModelContext(settings, log)
   const model = judgeEndpoint && createModel(judgeEndpoint, context)
   const ask: Ask = (_role, request, vote) => {
@@ -61,7 +65,7 @@ export async function auditJudge(
   }
 
   async function outcomeOf({ id, kind, question, answer }: Probe): Promise<Outcome> {
-    const probe = { id, kind, question: question.text, gold: question.gold, answer }
+    const probe = { id, kind, question: question.text, gold: goldText(question), answer }
     try {
       const { correct, reason = null } = await grade(setup, { question, answer, memories: [] }, ask)
       return { ...probe, accepted: correct, reason }
@@ -114,6 +118,7 @@ function derivedProbes({ benchmark, dataset, settings }: Setup): ProbeSet {
 async function probesInFile(
   { benchmark, dataset, settings }: Setup,
   path: string,
+  options: ProbeOptions,
 ): Promise<ProbeSet> {
   const cases = casesOf(dataset)
   const model = cases.find(({ question }) => canProbe(question) && !question.unanswerable)?.question
@@ -121,10 +126,16 @@ async function probesInFile(
     throw new UserError(
       `${benchmark.title} has no question with a gold answer to judge probes like.`,
     )
-  const { probes, foreign } = await readProbes(path, cases, model)
+  const { probes, foreign, unanswered, answerField } = await readProbes(
+    path,
+    { benchmark, cases, model },
+    options,
+  )
   const kept = probes.slice(0, settings.limit)
   const added = kept.some(({ kind }) => kind === RIGHT) ? [] : rightProbesFor(kept)
   const notes = [
+    `The answers were read from "${answerField}".`,
+    unanswered > 0 && `Rows without an answer are left out: ${unanswered}.`,
     foreign > 0 &&
       `${foreign} of ${probes.length} probes are not questions of this data set, and are judged as ${model.category} questions.`,
     kept.length < probes.length &&

@@ -1,4 +1,5 @@
 import type { Case } from '../benchmark/cases.ts'
+import { goldsOf } from '../benchmark/golds.ts'
 import type { Question } from '../benchmark/types.ts'
 import { coverage, words } from '../text/terms.ts'
 import { KINDS, type Kind, type Probe, RIGHT } from './probe.ts'
@@ -56,9 +57,11 @@ function answersTo(question: Question, others: Question[]): Partial<Record<Kind,
   const right = rightAnswer(question)
   if (question.unanswerable) return { right, 'specific-wrong': borrowedGold(question, others) }
   const vague = VAGUE_REPLIES.find(([pattern]) => pattern.test(question.text))?.[1]
+  // With several acceptable answers, one that is altered may be another.
+  const altered = question.otherGolds ? undefined : alteredGold(question.gold ?? '')
   return {
     right,
-    'specific-wrong': alteredGold(question.gold ?? '') ?? borrowedGold(question, others),
+    'specific-wrong': altered ?? borrowedGold(question, others),
     vague: `About "${question.text}": that came up, and ${vague ?? 'it mattered a lot to them'}.`,
   }
 }
@@ -86,12 +89,12 @@ function otherNumber(digits: string): string {
 }
 
 /** The gold of a question that opens alike, so long as it shares no word with the true one. */
-function borrowedGold({ text, gold }: Question, others: Question[]): string | undefined {
+function borrowedGold(question: Question, others: Question[]): string | undefined {
   const isUnrelated = (other: Question): boolean =>
     !other.unanswerable &&
     !YES_OR_NO.test(other.gold ?? '') &&
-    coverage(gold ?? '', other.gold ?? '') === 0
-  const [opener] = words(text)
+    goldsOf(question).every((gold) => coverage(gold, other.gold ?? '') === 0)
+  const [opener] = words(question.text)
   const alike = others.find((other) => words(other.text)[0] === opener && isUnrelated(other))
   return (alike ?? others.find(isUnrelated))?.gold ?? undefined
 }

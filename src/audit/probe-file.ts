@@ -1,80 +1,118 @@
 import { z } from 'zod'
 import type { Case } from '../benchmark/cases.ts'
-import type { Question } from '../benchmark/types.ts'
-import { booleanField, filledField, nameField, textField } from '../data/fields.ts'
+import { goldFields } from '../benchmark/golds.ts'
+import type { Benchmark, Question } from '../benchmark/types.ts'
+import { booleanField, goldField, nameField, optionalField, textField } from '../data/fields.ts'
 import { checkShape } from '../data/shape.ts'
-import { ANSWER_FIELDS, answerText } from '../import/answers.ts'
-import { findColumn, readTable, requireColumn } from '../import/table.ts'
+import { answerText } from '../import/answers.ts'
+import { hasGold, leadsOf, withoutCopies } from '../import/match.ts'
+import {
+  answerColumn,
+  type FieldNames,
+  type ResultRow,
+  readResultFile,
+} from '../import/result-file.ts'
+import { findColumn, requireColumn } from '../import/table.ts'
 import { UserError } from '../support/errors.ts'
-import { words } from '../text/terms.ts'
-import { KINDS, type Probe, RIGHT } from './probe.ts'
-
-const CURE =
-  'A probe has a question, its gold, an answer, and a kind or a `correct` of true or false.'
+import { groupBy } from '../support/group-by.ts'
+import { KINDS, type Kind, type Probe, RIGHT } from './probe.ts'
 
 const kindField = nameField
   .transform((name) => (name === 'correct' ? RIGHT : name))
   .pipe(z.enum(KINDS))
 const correctField = booleanField.transform((correct) => (correct ? RIGHT : 'wrong'))
 
+export interface ProbeOptions extends FieldNames {
+  /** Of every probe in the file, whatever its rows say. */
+  kind?: Kind
+}
+
 export interface ProbeFile {
   probes: Probe[]
+  answerField: string
   /** How many of them ask something that the data set does not. */
   foreign: number
+  /** Rows that were left out. */
+  unanswered: number
 }
 
-/** A probe is judged as the data set's question of the same wording, or else as one like `model`. */
+interface Subject {
+  benchmark: Benchmark
+  cases: readonly Case[]
+  /** A probe that is no question of the data set is judged like this one. */
+  model: Question
+}
+
 export async function readProbes(
   path: string,
-  cases: readonly Case[],
-  model: Question,
+  { benchmark, cases, model }: Subject,
+  options: ProbeOptions,
 ): Promise<ProbeFile> {
-  const table = await readTable(path)
-  const labelled = findColumn(table, ['kind', 'label'])
-  const columns = {
-    id: findColumn(table, ['id']),
-    question: requireColumn(table, ['question'], CURE),
-    gold: requireColumn(table, ['gold', 'gold_answer'], CURE),
-    answer: requireColumn(table, ANSWER_FIELDS, CURE),
-    kind: labelled ?? requireColumn(table, ['kind', 'correct'], CURE),
-  }
+  const file = await readResultFile(path, benchmark, options)
+  const leads = new Map(leadsOf(file.rows, cases).map(({ row, cases }) => [row, cases]))
+  const firstCases = new Map(
+    [...leads].flatMap(([row, [first]]) => (first ? [[row, first] as const] : [])),
+  )
+  const answers = answerColumn(file, firstCases, options)
+  const plainAnswers = findColumn(file, ['answer'])
+  const golds = plainAnswers?.name === answers.name ? undefined : plainAnswers
+  const labels = findColumn(file, ['kind', 'label'])
+  const kinds = options.kind
+    ? undefined
+    : (labels ??
+      requireColumn(
+        file,
+        ['kind', 'correct'],
+        `Give the kind of all its answers with --kind: ${KINDS.join(', ')}.`,
+      ))
   const schema = z.object({
-    id: textField.optional(),
-    question: filledField,
-    gold: textField.optional(),
-    answer: answerText,
-    kind: labelled ? kindField : correctField,
+    answer: answerText.optional(),
+    gold: optionalField(goldField(textField)),
+    kind: labels || options.kind ? kindField : correctField,
   })
 
-  const known = new Map(cases.map(({ question }) => [keyOf(question), question]))
+  const sameQuestion = groupBy(file.rows, ({ question, id }) => question ?? id)
+  const originals = new Set([...sameQuestion.values()].flatMap(withoutCopies))
+  const rows = file.rows.filter((row) => originals.has(row))
   let foreign = 0
-  const probes = table.rows.map((row, index): Probe => {
-    const place = `${path}, row ${index + 1}`
-    const fields = Object.entries(columns).map(([name, column]) => [name, column?.(row)])
-    const {
-      id,
-      question: text,
-      gold,
-      answer,
-      kind,
-    } = checkShape(schema, Object.fromEntries(fields), place)
-    const question = known.get(keyOf({ text, gold }))
-    if (!question) foreign += 1
-    return {
-      id: id || `row ${index + 1}`,
-      kind,
-      answer,
-      question: question ?? askLike(model, text, gold, place),
+  const probes = rows.flatMap((row, index): Probe[] => {
+    const fields = {
+      answer: answers.read(row),
+      gold: row.gold ?? golds?.read(row),
+      kind: options.kind ?? kinds?.read(row),
     }
+    const { answer, gold, kind } = checkShape(schema, fields, row.place)
+    if (answer == null) return []
+    const own = ownQuestion({ ...row, gold }, leads.get(row) ?? [])
+    if (!own) foreign += 1
+    const question = own ?? askLike(model, { ...row, gold })
+    return [{ id: row.id ?? `row ${index + 1}`, kind, answer, question }]
   })
-  return { probes, foreign }
+  if (probes.length === 0) {
+    throw new UserError(
+      `${path} has no answer in "${answers.name}". Name the field with --answer-field.`,
+    )
+  }
+  return { probes, answerField: answers.name, foreign, unanswered: rows.length - probes.length }
 }
 
-function keyOf({ text, gold }: { text: string; gold?: string | null }): string {
-  return `${words(text)}|${words(gold ?? '')}`
+/** The data set's question, unless the row gives it another gold. */
+function ownQuestion(row: ResultRow, cases: readonly Case[]): Question | undefined {
+  const withGold = cases.find((item) => hasGold(item, row))
+  if (withGold) return withGold.question
+  const unanswerable = cases.find(({ question }) => question.gold === null)
+  if (row.gold !== undefined) return unanswerable?.question
+  const golds = new Set(cases.flatMap(({ question }) => question.gold ?? []))
+  return golds.size > 1 ? undefined : cases[0]?.question
 }
 
-function askLike(model: Question, text: string, gold: string | undefined, place: string): Question {
-  if (!gold?.trim()) throw new UserError(`${place}: gold is missing. ${CURE}`)
-  return { ...model, text, gold, rubric: model.rubric && [gold], evidence: undefined }
+function askLike(model: Question, { question: text, gold: given, place }: ResultRow): Question {
+  const { gold, otherGolds } = goldFields(given)
+  if (!text || !gold) {
+    throw new UserError(
+      `${place} is not one question of the data set, so it needs its own "question" and "gold". ` +
+        'Add them, or check MEMTRIAL_SPLIT and MEMTRIAL_DATASET.',
+    )
+  }
+  return { ...model, text, gold, otherGolds, rubric: model.rubric && [gold], evidence: undefined }
 }

@@ -1,36 +1,35 @@
+import { basename } from 'node:path'
 import { z } from 'zod'
 import type { Memory } from '../adapter/types.ts'
+import type { Case } from '../benchmark/cases.ts'
 import type { Benchmark } from '../benchmark/types.ts'
 import { parseDate } from '../data/dates.ts'
-import { filledField, textField } from '../data/fields.ts'
+import { textField } from '../data/fields.ts'
 import { checkShape } from '../data/shape.ts'
-import { findColumn, readTable, requireColumn } from './table.ts'
-
-const ID_FIELDS = ['id', 'question_id']
-// `answer` comes last: beside any of the others, it is the gold.
-export const ANSWER_FIELDS = [
-  'hypothesis',
-  'model_answer',
-  'generated_answer',
-  'predicted_answer',
-  'prediction',
-  'response',
-  'answer',
-]
+import { withoutReasoning } from '../model/reasoning.ts'
+import type { ImportSummary } from '../results/schema.ts'
+import { UserError } from '../support/errors.ts'
+import { canonicalJson } from '../support/hash.ts'
+import { matchRows } from './match.ts'
+import { answerColumn, type FieldNames, readResultFile } from './result-file.ts'
+import { findColumn } from './table.ts'
 
 export interface ImportedAnswer {
   /** The file and the row, for messages. */
   place: string
-  id: string
-  question: string | undefined
-  /** `undefined` where the row has none. An empty answer is an answer. */
-  answer: string | undefined
+  /** An empty answer is an answer. */
+  answer: string
   memories: Memory[] | undefined
 }
 
-export interface FieldNames {
-  idField?: string
-  answerField?: string
+export interface Answers {
+  files: ImportSummary['files']
+  /** By case id. */
+  answers: Map<string, ImportedAnswer>
+  /** Ids of the cases whose reply is nothing but reasoning. */
+  unfinished: Set<string>
+  /** Ids, or else questions, that the data set does not have. */
+  unknown: string[]
 }
 
 const memoryObject = z
@@ -63,52 +62,70 @@ const memory = z.preprocess(
   memoryObject,
 )
 
-/** Answers such as `2022` and `false` often lose their quotes. */
+/**
+ * Without its reasoning, as a model's reply is, and `null` if that leaves nothing. Answers such as
+ * `2022` and `false` often lose their quotes.
+ */
 export const answerText = z
   .union([z.string(), z.number(), z.boolean()], { error: 'expected text or a number' })
-  .transform((given) => String(given).trim())
+  .transform((given) => {
+    const reply = String(given).trim()
+    return reply && (withoutReasoning(reply) || null)
+  })
 
 const answerSchema = z.object({
-  id: filledField,
-  question: textField.optional(),
   answer: answerText.optional(),
   memories: z.preprocess(listIn, z.array(memory).optional()),
 })
 
 export async function readAnswers(
-  path: string,
+  paths: string[],
   benchmark: Pick<Benchmark, 'answerRows'>,
-  { idField, answerField }: FieldNames,
-): Promise<ImportedAnswer[]> {
-  const { rows } = await readTable(path)
-  const table = {
-    path,
-    rows: rows.flatMap(
-      (row, index) => benchmark.answerRows?.(row, `${path}, item ${index + 1}`) ?? [row],
-    ),
-  }
-  const id = requireColumn(table, idField ? [idField] : ID_FIELDS, 'Name yours with --id-field.')
-  const answer = requireColumn(
-    table,
-    answerField ? [answerField] : ANSWER_FIELDS,
-    'Name yours with --answer-field.',
-  )
-  const question = findColumn(table, ['question'])
-  const memories = findColumn(table, ['memories', 'retrieved_memories'])
-  return table.rows.map((row, index) => {
-    const place = `${path}, row ${index + 1}`
-    const fields = {
-      id: id(row),
-      question: question?.(row),
-      answer: answer(row),
-      memories: memories?.(row),
+  targets: readonly Case[],
+  names: FieldNames,
+): Promise<Answers> {
+  const files = await Promise.all(paths.map((path) => readResultFile(path, benchmark, names)))
+  const cases = matchRows(files, targets)
+  const result: Answers = { files: [], answers: new Map(), unfinished: new Set(), unknown: [] }
+  for (const file of files) {
+    const column = answerColumn(file, cases, names)
+    const hits = findColumn(file, ['memories', 'retrieved_memories'])
+    result.files.push({ name: basename(file.path), answerField: column.name })
+    for (const row of file.rows) {
+      const { place } = row
+      const id = cases.get(row)?.id
+      if (id === undefined) {
+        result.unknown.push(String(row.id ?? row.question))
+        continue
+      }
+      const fields = { answer: column.read(row), memories: hits?.read(row) }
+      const { answer, memories } = checkShape(answerSchema, fields, place)
+      if (answer === null) result.unfinished.add(id)
+      else if (answer !== undefined) keep(result.answers, id, { place, answer, memories })
     }
-    return { place, ...checkShape(answerSchema, fields, place) } as ImportedAnswer
-  })
+  }
+  return { ...result, unknown: [...new Set(result.unknown)] }
+}
+
+/** A second row for one question must agree with the first, though either may omit the memories. */
+function keep(answers: Answers['answers'], id: string, row: ImportedAnswer): void {
+  const earlier = answers.get(id) ?? row
+  const memories = earlier.memories ?? row.memories
+  if (
+    earlier.answer !== row.answer ||
+    (row.memories && canonicalJson(row.memories) !== canonicalJson(memories))
+  ) {
+    throw new UserError(
+      `${row.place} gives ${id} another answer than ${earlier.place}. Keep one of them.`,
+    )
+  }
+  answers.set(id, { ...earlier, memories })
 }
 
 /** A CSV cell holds a list as JSON. Any other text is one memory. */
 function listIn(cell: unknown): unknown {
+  // Some harnesses keep only the count under this name.
+  if (typeof cell === 'number') return undefined
   if (typeof cell !== 'string') return cell
   if (cell.trim() === '') return undefined
   try {

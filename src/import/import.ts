@@ -1,11 +1,13 @@
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { type Case, casesOf } from '../benchmark/cases.ts'
+import { goldsOf } from '../benchmark/golds.ts'
 import { selectCases } from '../benchmark/select.ts'
 import { renderContext } from '../results/context.ts'
 import { finishRun } from '../results/finish.ts'
+import { importNotes } from '../results/imported.ts'
 import { asLines } from '../results/lines.ts'
 import { FILES, type Run } from '../results/run-folder.ts'
-import type { CaseRecord, Manifest } from '../results/schema.ts'
+import type { CaseRecord, ImportSummary, Manifest } from '../results/schema.ts'
 import { claimRun } from '../run/claim.ts'
 import { unlock } from '../run/lock.ts'
 import { buildManifest } from '../run/manifest.ts'
@@ -14,15 +16,26 @@ import type { Setup } from '../run/setup.ts'
 import { writeAtomically } from '../support/atomic-write.ts'
 import { UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
-import { type FieldNames, type ImportedAnswer, readAnswers } from './answers.ts'
-import { type Matches, matchAnswers } from './match.ts'
-import { type Coverage, importNotes } from './notes.ts'
+import { shorten } from '../support/terminal-text.ts'
+import { type Answers, readAnswers } from './answers.ts'
+import type { FieldNames } from './result-file.ts'
+
+const MAX_EXAMPLES = 3
 
 export interface ImportOptions extends FieldNames {
   /** What reports call the system that answered. */
   label: string
   /** Plan only the questions that have an answer, where the others would be errors. */
   partial?: boolean
+}
+
+/** How the files cover the selected questions. */
+interface Coverage extends Pick<Answers, 'files' | 'unknown'> {
+  imported: number
+  /** Selected cases that have no answer. */
+  missing: string[]
+  /** Answers to questions that the settings do not select. */
+  unselected: number
 }
 
 export interface Imported extends Coverage {
@@ -36,10 +49,9 @@ export async function importAnswers(
   options: ImportOptions,
   log: Log,
 ): Promise<Imported> {
-  const given = await Promise.all(paths.map((path) => readAnswers(path, setup.benchmark, options)))
   const all = casesOf(setup.dataset).filter(takesAnswer)
-  const matches = matchAnswers(given.flat(), all)
-  const { answers, unknown } = matches
+  const given = await readAnswers(paths, setup.benchmark, all, options)
+  const { files, answers, unknown } = given
 
   const answered = all.filter(({ id }) => answers.has(id))
   const categories = [...new Set(answered.map(({ question }) => question.category))]
@@ -47,23 +59,20 @@ export async function importAnswers(
     takesAnswer,
   )
   const kept = selected.filter(({ id }) => answers.has(id))
-  if (kept.length === 0) throw nothingMatches(setup, matches, selected)
+  if (kept.length === 0) throw nothingMatches(setup, given, selected)
 
   const coverage: Coverage = {
+    files,
     imported: kept.length,
     missing: selected.filter(({ id }) => !answers.has(id)).map(({ id }) => id),
     unknown,
     unselected: answered.length - kept.length,
   }
   const cases = options.partial ? kept : selected
-  const records = cases.map((item) => recordOf(setup, item, answers.get(item.id)))
-  const notes = importNotes(
-    paths.map((path) => basename(path)),
-    coverage,
-    records,
-  )
+  const records = cases.map((item) => recordOf(setup, item, given))
+  const summary = summaryOf(coverage, given, kept, options)
   const { settings } = setup
-  const wanted = manifestOf(setup, options.label, cases, notes)
+  const wanted = manifestOf(setup, options.label, cases, summary)
   const { folder } = claimRun(wanted, { ...settings, resume: 'off' }, process.pid, log)
   try {
     writeAtomically(join(folder, FILES.records), asLines(records))
@@ -73,20 +82,47 @@ export async function importAnswers(
   }
 }
 
+function summaryOf(
+  { files, imported, missing, unknown, unselected }: Coverage,
+  { answers, unfinished }: Answers,
+  kept: readonly Case[],
+  { partial = false }: ImportOptions,
+): ImportSummary {
+  const some = (all: string[]): ImportSummary['missing'] => ({
+    count: all.length,
+    examples: all.slice(0, MAX_EXAMPLES).map((text) => shorten(text, 80)),
+  })
+  const answerTo = ({ id }: Case): string => answers.get(id)?.answer ?? ''
+  return {
+    files,
+    answers: imported,
+    partial,
+    missing: some(missing),
+    unknown: some(unknown),
+    unselected,
+    unfinished: missing.filter((id) => unfinished.has(id)).length,
+    empty: kept.filter((item) => answerTo(item) === '').length,
+    equalToGold: kept.filter((item) => goldsOf(item.question).includes(answerTo(item))).length,
+  }
+}
+
 function takesAnswer({ question }: Case): boolean {
   return (question.task ?? 'answer') === 'answer'
 }
 
 function nothingMatches(
   { benchmark, split, notes }: Setup,
-  { unknown }: Matches,
+  { unknown, unfinished }: Answers,
   [first]: Case[],
 ): UserError {
   return new UserError(
     [
       `None of the answers is for a selected question of ${benchmark.title} (split ${split}).`,
       ...(unknown.length > 0 && first
-        ? [`The file has ids like "${unknown[0]}", and the data set like "${first.id}".`]
+        ? [`The file has rows like "${unknown[0]}", and the data set ids like "${first.id}".`]
+        : []),
+      ...(unfinished.size > 0
+        ? [`Replies that end inside their reasoning: ${unfinished.size}.`]
         : []),
       'Check the ids, MEMTRIAL_SPLIT and MEMTRIAL_DATASET.',
       ...notes,
@@ -94,13 +130,14 @@ function nothingMatches(
   )
 }
 
-function recordOf(setup: Setup, item: Case, given: ImportedAnswer | undefined): CaseRecord {
+function recordOf(setup: Setup, item: Case, { answers, unfinished }: Answers): CaseRecord {
   const record = pendingRecord(item)
-  if (given?.answer === undefined) {
-    return {
-      ...record,
-      error: { stage: 'answer', message: 'The imported files have no answer to it.' },
-    }
+  const given = answers.get(item.id)
+  if (!given) {
+    const message = unfinished.has(item.id)
+      ? 'The imported reply ends inside its reasoning, before any answer.'
+      : 'The imported files have no answer to it.'
+    return { ...record, error: { stage: 'answer', message } }
   }
   const { question } = item
   const memories = given.memories?.slice(0, question.topK ?? setup.settings.topK) ?? null
@@ -122,7 +159,7 @@ function manifestOf(
   setup: Setup,
   label: string,
   cases: readonly Case[],
-  notes: string[],
+  summary: ImportSummary,
 ): Manifest {
   const adapter = {
     source: 'imported',
@@ -139,7 +176,10 @@ function manifestOf(
     replay: undefined,
     settings: { ...setup.settings, until: 'answer' },
     fallbacks: setup.fallbacks.filter((fallback) => fallback !== 'adapter'),
-    notes: [...setup.notes, ...notes],
+    notes: [...setup.notes, ...importNotes(summary)],
   }
-  return buildManifest(imported, adapter, cases, { codeHash: '', git: null })
+  return {
+    ...buildManifest(imported, adapter, cases, { codeHash: '', git: null }),
+    imported: summary,
+  }
 }

@@ -222,6 +222,26 @@ const reuseSchema = z.object({
 })
 export type Reuse = z.infer<typeof reuseSchema>
 
+const someSchema = z.object({ count: z.number(), examples: z.array(z.string()) })
+
+/** Where imported answers came from, and how they cover the selected questions. */
+const importSummarySchema = z.object({
+  files: z.array(z.object({ name: z.string(), answerField: z.string() })),
+  answers: z.number(),
+  /** Selected cases without an answer. A partial import leaves them out. */
+  missing: someSchema,
+  partial: z.boolean(),
+  /** Those of the missing whose reply is nothing but reasoning. */
+  unfinished: z.number(),
+  /** Ids, or else questions, that the data set does not have. */
+  unknown: someSchema,
+  /** Answers to questions that the settings do not select. */
+  unselected: z.number(),
+  empty: z.number(),
+  equalToGold: z.number(),
+})
+export type ImportSummary = z.infer<typeof importSummarySchema>
+
 export const manifestSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   memtrialVersion: z.string(),
@@ -244,6 +264,7 @@ export const manifestSchema = z.object({
   fallbacks: z.array(z.enum(FALLBACKS)),
   /** Sentences that every report shows. */
   notes: z.array(z.string()),
+  imported: importSummarySchema.optional(),
   /** The last stage that ran. */
   until: z.enum(STAGES),
   reused: reuseSchema.optional(),

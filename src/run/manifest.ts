@@ -1,7 +1,7 @@
 import type { Adapter } from '../adapter/types.ts'
 import { type Case, casesOf } from '../benchmark/cases.ts'
 import type { AdapterEntry } from '../config/adapters.ts'
-import { isImportNote } from '../import/notes.ts'
+import { importNotesOf } from '../results/imported.ts'
 import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../results/schema.ts'
 import { hashOf } from '../support/hash.ts'
 import { packageVersion } from '../support/package.ts'
@@ -88,6 +88,7 @@ export function buildManifest(
     fingerprint,
     fallbacks: setup.fallbacks,
     notes: [...setup.notes, ...runNotes(setup, adapter)].map(redactor.text),
+    imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,
     until: settings.until,
     reused: replay && {
       run: replay.manifest.run,
@@ -145,7 +146,7 @@ function runNotes({ settings, replay }: Setup, { name, traits }: AdapterInfo): s
     readiness === 'stable' &&
       `${name} gives no sign that ingestion has ended; it was taken as done once its count stood still, which is a heuristic.`,
     reference !== undefined && `${name} is a reference point, and exempt from top-k.`,
-    ...(replay?.from === 'judge' ? replay.manifest.notes.filter(isImportNote) : []),
+    ...(replay?.from === 'judge' ? importNotesOf(replay.manifest) : []),
     replay && `Redone from the ${replay.from} stage of the run ${replay.manifest.run}.`,
   ]
   return notes.filter((note) => typeof note === 'string')

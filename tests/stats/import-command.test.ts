@@ -54,6 +54,7 @@ test('missing and unknown ids are reported, and stay so once judged', async () =
     answerer: 'imported',
     metrics: { accuracy: { value: 0.5 }, contextTokens: { value: null } },
   })
+  expect(run.manifest.imported.files).toEqual([{ name: 'theirs.csv', answerField: 'answer' }])
   expect(run.read('report.md')).toContain('no answer to 1 of 3 questions (ana/who)')
 })
 
@@ -105,7 +106,7 @@ test('MemConflict results keep their memories, whose absence is not a miss', asy
 })
 
 test.for([
-  ['locomo', 'theirs.csv', /None of the answers.*ids like "where"/],
+  ['locomo', 'theirs.csv', /None of the answers.*rows like "where"/],
   ['memconflict', samplePath('memconflict', 'Step4_4.jsonl'), /no field named hypothesis/],
 ])(
   '%s refuses a file that is not its answers, and writes no run',

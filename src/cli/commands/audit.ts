@@ -1,11 +1,13 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { formatAudit } from '../../../reporters/audit.ts'
 import { inertJson } from '../../../reporters/text/json.ts'
 import { auditJudge } from '../../audit/audit.ts'
+import { KINDS } from '../../audit/probe.ts'
+import type { ProbeOptions } from '../../audit/probe-file.ts'
 import { UserError } from '../../support/errors.ts'
 import { setUpCommand } from '../set-up.ts'
 
-interface Options {
+interface Options extends ProbeOptions {
   probes?: string
   json?: boolean
 }
@@ -17,17 +19,25 @@ export function register(program: Command): void {
     .argument('<benchmark>', 'whose judge to audit, with the settings that a run would use')
     .option(
       '--probes <file>',
-      'JSONL, JSON or CSV with question, gold, answer and kind (default: derived from 100 questions, or MEMTRIAL_LIMIT)',
+      'answers of known kind, in any file that import reads (default: derived from 100 questions, or MEMTRIAL_LIMIT)',
     )
+    .addOption(new Option('--kind <kind>', 'the kind of every probe in the file').choices(KINDS))
+    .option('--id-field <name>', 'the field that holds the ids (default: a usual name)')
+    .option('--answer-field <name>', 'the field that holds the answers (default: a usual name)')
     .option('--json', 'print JSON, with every mistake')
     .addHelpText(
       'after',
       '\nFor the agreement of two judges on one run, use: memtrial compare <run> <rejudged run>',
     )
-    .action(async (name: string, { probes, json }: Options) => {
+    .action(async (name: string, { probes, json, ...options }: Options) => {
+      if (!probes && Object.keys(options).length > 0) {
+        throw new UserError(
+          '--kind, --id-field and --answer-field describe a file. Name it with --probes.',
+        )
+      }
       // Nothing is answered, so no answer model need be configured.
       const { setup, log } = await setUpCommand(name, { until: 'judge', answerer: 'extractive' })
-      const audit = await auditJudge(setup, probes, log)
+      const audit = await auditJudge(setup, probes, log, options)
       console.log(json ? inertJson(audit, 2) : formatAudit(audit))
       if (audit.complete) return
       throw new UserError(

@@ -1,4 +1,4 @@
-import { basename, extname, relative } from 'node:path'
+import { parse, relative } from 'node:path'
 import type { Command } from 'commander'
 import { inertJson } from '../../../reporters/text/json.ts'
 import { counted } from '../../../reporters/text/numbers.ts'
@@ -18,17 +18,17 @@ export function register(program: Command): void {
     )
     .argument(
       '<files...>',
-      "JSONL, JSON or CSV with an id and an answer, or the benchmark's own result files",
+      "JSONL, JSON or CSV, also as .gz: answers with ids or questions, or another harness's results",
     )
     .option('--label <name>', "what reports call the system (default: the first file's name)")
     .option('--partial', 'leave out questions without an answer, and say so in every report')
-    .option('--id-field <name>', 'the field that holds the ids (default: id or question_id)')
+    .option('--id-field <name>', 'the field that holds the ids (default: a usual name)')
     .option('--answer-field <name>', 'the field that holds the answers (default: a usual name)')
     .option('--json', 'print JSON, with every missing and unknown id')
     .action(async (name: string, files: [string, ...string[]], { json, ...options }: Options) => {
       // No model is called, so none need be configured.
       const { setup, log } = await setUpCommand(name, { until: 'search' })
-      const label = options.label || basename(files[0], extname(files[0]))
+      const label = options.label || parse(files[0].replace(/\.gz$/i, '')).name
       const result = await importAnswers(setup, files, { ...options, label }, log)
       const { run, ...coverage } = result
       console.log(json ? inertJson({ folder: run.folder, ...coverage }, 2) : format(result))
