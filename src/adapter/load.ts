@@ -3,6 +3,7 @@ import { adapterPath, isBuiltInAdapter } from '../config/adapters.ts'
 import type { AdapterChoice } from '../config/schema.ts'
 import { isCallError, isUserError, messageOf, UserError } from '../support/errors.ts'
 import { type ImportModule, importFile } from '../support/import-file.ts'
+import { learnSecrets } from '../support/redact.ts'
 import type { About, Downloads } from './define.ts'
 import type { Adapter, Traits } from './types.ts'
 
@@ -38,6 +39,8 @@ export async function loadAdapter(
       { cause: error },
     )
   }
+  // The adapter may have loaded variables of its own.
+  learnSecrets(process.env)
   return checkShape(adapter, name)
 }
 

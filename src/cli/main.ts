@@ -5,7 +5,7 @@ import { Command, CommanderError } from 'commander'
 import { isCallError, isUserError } from '../support/errors.ts'
 import { EXIT_CODES } from '../support/exit-codes.ts'
 import { codeExtension, codeRoot, packageVersion } from '../support/package.ts'
-import { createRedactor } from '../support/redact.ts'
+import { learnSecrets, redact, redactOutput } from '../support/redact.ts'
 import { safeLines } from '../support/terminal-text.ts'
 
 /** Each file in `commands` registers the command of its name. Only those needed are loaded. */
@@ -26,6 +26,9 @@ const program = new Command('memtrial')
   .version(packageVersion)
   .exitOverride()
 
+learnSecrets(process.env)
+redactOutput()
+
 try {
   await registerCommands(program, process.argv[2])
   await program.parseAsync()
@@ -35,7 +38,7 @@ try {
   } else {
     const expected = isUserError(error) || isCallError(error)
     const text = expected ? error.message : String(error instanceof Error ? error.stack : error)
-    console.error(safeLines(createRedactor(process.env).text(text)))
+    console.error(safeLines(redact(text)))
     process.exitCode = EXIT_CODES.incomplete
   }
 }

@@ -17,13 +17,13 @@ const YES_OR_NO = /^\W*(?:yes|no)\W*$/i
 // Turns outlive a step, so a history of many steps is still split into terms only once.
 const termsByTurn = new WeakMap<Turn, Terms>()
 
-function termsOfTurn(turn: Turn): Terms {
+export function termsOfTurn(turn: Turn): Terms {
   const found = termsByTurn.get(turn) ?? new Set(terms(turn.text))
   termsByTurn.set(turn, found)
   return found
 }
 
-function countShared(a: Terms, b: Terms): number {
+export function countShared(a: Terms, b: Terms): number {
   if (a.size > b.size) return countShared(b, a)
   let count = 0
   for (const term of a) if (b.has(term)) count += 1

@@ -106,7 +106,9 @@ interface SourceCheck {
 function createSourceCheck({ metrics }: Manifest): SourceCheck {
   const seen = { hits: false, turnIds: false, sessionIds: false }
   return {
-    see({ memories }) {
+    see({ memories, leaks, citationsCut }) {
+      // Ids that earned nothing were still given.
+      seen.sessionIds ||= Boolean(leaks || citationsCut)
       for (const memory of memories ?? []) {
         seen.hits = true
         seen.turnIds ||= memory.turnIds !== undefined

@@ -1,4 +1,5 @@
 import { closeSync, ftruncateSync, openSync, writeFileSync } from 'node:fs'
+import { redactedJson } from '../support/redact.ts'
 import { type Place, readLineAt, readLines } from './lines.ts'
 
 /** A JSONL file that only grows, in which a later line replaces an earlier one with its key. */
@@ -41,7 +42,7 @@ export function openLedger<Entry>(path: string, keyOf: (entry: Entry) => string)
   function put(...entries: Entry[]): void {
     const lines = entries.map((entry) => ({
       key: keyOf(entry),
-      text: `${JSON.stringify(entry)}\n`,
+      text: `${redactedJson(entry)}\n`,
     }))
     try {
       writeFileSync(file, lines.map(({ text }) => text).join(''))

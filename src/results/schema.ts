@@ -138,7 +138,7 @@ export const recordSchema = z.object({
   leaks: z.number().optional(),
   /** Hits beyond top-k, which were dropped. */
   hitsCut: z.number().optional(),
-  /** Cited turns that the hits' text does not support, which were dropped. */
+  /** Cited turns or sessions that the hits' text does not support, which were dropped. */
   citationsCut: z.number().optional(),
   /** The search returned all that the store has. */
   wholeStore: z.boolean().optional(),
@@ -171,8 +171,6 @@ export const storeRecordSchema = z.object({
   scenario: z.string(),
   index: z.number(),
   speakers: z.array(z.string()),
-  /** What the ids of its sessions and turns start with. */
-  idPrefix: z.string().optional(),
   state: z.record(z.string(), z.unknown()),
   status: z.enum(['filling', 'ready', 'cleared']),
   /** What has been ingested and waited for. */

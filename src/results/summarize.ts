@@ -9,6 +9,7 @@ import {
   type SlimRecord,
   type StoreRecord,
 } from './schema.ts'
+import { countSearches, searchNotes } from './searches.ts'
 import type { Counts, Group, Latency, Summary } from './summary.ts'
 import { addKnown, addUsage, countReplaced, isPartial } from './usage.ts'
 
@@ -39,6 +40,7 @@ export function summarize(
   }
   // A scenario that was ingested again counts once.
   const filled = [...new Map(stores.map((store) => [store.scenario, store])).values()]
+  const searches = countSearches(records)
   return {
     formatVersion: FORMAT_VERSION,
     run: manifest.run,
@@ -51,7 +53,12 @@ export function summarize(
     topK: fingerprint.topK,
     headline: manifest.headline,
     fallbacks: manifest.fallbacks,
-    notes: [...manifest.notes, ...flagNotes(records), ...judgeNotes(manifest, records)],
+    notes: [
+      ...manifest.notes,
+      ...searchNotes(searches, manifest),
+      ...flagNotes(records),
+      ...judgeNotes(manifest, records),
+    ],
     ...groupOf(records),
     categories: groupsOf(manifest.categories),
     tags: groupsOf(manifest.tags),
@@ -62,6 +69,7 @@ export function summarize(
       answer: latencyOf(records.map((record) => record.timings.answerMs)),
       judge: latencyOf(records.map((record) => record.timings.judgeMs)),
     },
+    searches,
     ingested: {
       scenarios: filled.length,
       sessions: sum(filled.map((store) => store.sessions)),

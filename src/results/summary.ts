@@ -44,6 +44,18 @@ export interface Latency {
   maxMs: number
 }
 
+export interface Searches {
+  n: number
+  /** How many found nothing, returned more than top-k, or returned all that the store has. */
+  empty: number
+  cut: number
+  wholeStore: number
+  /** Sums of the records' fields of these names. */
+  hitsCut: number
+  leaks: number
+  citationsCut: number
+}
+
 export interface ThresholdCheck {
   metric: string
   /** A category or tag; `null` for the whole run. */
@@ -118,6 +130,8 @@ export interface Summary extends Group {
   errors: { stage: string; message: string; count: number }[]
   /** Per scenario for `ingest`, per case for the others. Cached replies are left out. */
   latency: Partial<Record<Stage, Latency>>
+  /** Absent from the summaries of release 0.1.0. */
+  searches?: Searches
   ingested: { scenarios: number; sessions: number; turns: number; memories: number | null }
   tokens: Partial<Record<'answer' | 'judge', ModelUsage>>
   /** `partial`: some calls had no usage or no price, and are not in these sums. */

@@ -29,6 +29,7 @@ export function claimRun(wanted: Manifest, settings: Settings, pid: number, log:
     const manifest = {
       ...wanted,
       run: basename(folder),
+      recallRule: (earlier?.manifest ?? wanted).recallRule,
       startedAt: earlier?.manifest.startedAt ?? wanted.startedAt,
       notes: [...new Set([...wanted.notes, ...(earlier ? forceNotes(earlier, wanted) : [])])],
     }

@@ -9,6 +9,7 @@ import type { CaseRecord, StoreRecord } from '../results/schema.ts'
 import { writeAtomically } from '../support/atomic-write.ts'
 import { messageOf } from '../support/errors.ts'
 import { sha256 } from '../support/hash.ts'
+import { redactedJson } from '../support/redact.ts'
 
 const RESERVE_FILE = 'reserve.tmp'
 const RESERVE_BYTES = 1 << 20
@@ -52,7 +53,7 @@ export function openJournal(folder: string, stop: Stop): Journal {
   }
 
   function share(memories: Memory[]): string {
-    const json = JSON.stringify(memories)
+    const json = redactedJson(memories)
     const name = `contexts/${sha256(json).slice(0, 24)}.json`
     guarded(() => {
       if (existsSync(join(folder, name))) return

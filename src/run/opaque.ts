@@ -1,41 +1,44 @@
-import { z } from 'zod'
-import type { Memory, Session } from '../adapter/types.ts'
-import type { HistorySession, Question } from '../benchmark/types.ts'
-import { parseDate } from '../data/dates.ts'
-import { CallError } from '../support/errors.ts'
-import { memoize } from '../support/memoize.ts'
-import type { Redactor } from '../support/redact.ts'
-
 // A data set's own ids can give away where the evidence is, so adapters get positions instead.
-function opaqueId(session: number, turn?: number): string {
-  return turn === undefined ? `s${session + 1}` : `s${session + 1}t${turn + 1}`
+import type { Session } from '../adapter/types.ts'
+import type { HistorySession, Question } from '../benchmark/types.ts'
+import { sha256 } from '../support/hash.ts'
+import { adapterTimes } from '../text/zones.ts'
+
+// The ids in a kept store of release 0.1.0 have no prefix.
+const OPAQUE_ID = /^(m[0-9a-f]{10})?s([1-9]\d*)(?:t([1-9]\d*))?$/
+
+/** What a scenario's ids start with: its own, and the same in every run. */
+export function idPrefixOf(benchmark: string, scenario: string): string {
+  return `m${sha256(`${benchmark}/${scenario}`).slice(0, 10)}`
 }
 
-interface Place {
-  sessionId?: string
-  turnId?: string
+function opaqueId(prefix: string, session: number, turn?: number): string {
+  return `${prefix}s${session + 1}${turn === undefined ? '' : `t${turn + 1}`}`
 }
 
-const idSchema = z.union([z.string(), z.number()])
-const timeSchema = z.union([z.string(), z.date(), z.number()])
-const memorySchema = z.object({
-  text: z.string(),
-  id: idSchema.nullish(),
-  time: timeSchema.nullish(),
-  validUntil: timeSchema.nullish(),
-  score: z.number().nullish().catch(null),
-  turnIds: z.array(idSchema).nullish(),
-  sessionId: idSchema.nullish(),
-})
-const memoriesSchema = z.compile(z.array(memorySchema))
+export interface OpaquePlace {
+  prefix?: string
+  session: number
+  turn?: number
+}
+
+export function readOpaqueId(id: unknown): OpaquePlace | undefined {
+  const [, prefix, session, turn] = OPAQUE_ID.exec(String(id)) ?? []
+  if (!session) return undefined
+  return { prefix, session: Number(session) - 1, turn: turn ? Number(turn) - 1 : undefined }
+}
 
 /** The dialogue only, whatever else the benchmark keeps on a session or a turn. */
-export function opaqueSession({ time, turns }: HistorySession, position: number): Session {
+export function opaqueSession(
+  { time, turns }: HistorySession,
+  position: number,
+  prefix = '',
+): Session {
   return {
-    id: opaqueId(position),
-    ...(time && { time }),
+    id: opaqueId(prefix, position),
+    ...adapterTimes(time),
     turns: turns.map(({ role, speaker, text }, index) => ({
-      id: opaqueId(position, index),
+      id: opaqueId(prefix, position, index),
       role,
       ...(speaker && { speaker }),
       text,
@@ -46,59 +49,13 @@ export function opaqueSession({ time, turns }: HistorySession, position: number)
 export function opaqueEvidence(
   history: HistorySession[],
   evidence: Question['evidence'],
+  prefix: string,
 ): string[] {
   const turnIds = new Set(evidence?.turnIds)
   const sessionIds = new Set(turnIds.size > 0 ? [] : evidence?.sessionIds)
   return history.flatMap((session, position) =>
     session.turns.flatMap((turn, index) =>
-      turnIds.has(turn.id) || sessionIds.has(session.id) ? opaqueId(position, index) : [],
+      turnIds.has(turn.id) || sessionIds.has(session.id) ? opaqueId(prefix, position, index) : [],
     ),
   )
-}
-
-const readTime = memoize((text) => parseDate(text) ?? text)
-
-function timeOf(time: z.infer<typeof timeSchema> | null | undefined): string | undefined {
-  if (time instanceof Date) return time.toISOString()
-  return time ? readTime(String(time)) : undefined
-}
-
-export type MemoryReader = (returned: unknown, method: string) => Memory[]
-
-/** Checks what an adapter returned, and gives it the data set's own ids back. */
-export function createMemoryReader(history: HistorySession[], redactor: Redactor): MemoryReader {
-  const places = new Map<unknown, Place>()
-  for (const [position, session] of history.entries()) {
-    places.set(opaqueId(position), { sessionId: session.id })
-    for (const [index, turn] of session.turns.entries()) {
-      places.set(opaqueId(position, index), { sessionId: session.id, turnId: turn.id })
-    }
-  }
-  const locate = (id: unknown): Place => places.get(id) ?? {}
-
-  return (returned, method) => {
-    const result = memoriesSchema.safeParse(returned)
-    if (!result.success) {
-      const [issue] = result.error.issues
-      const place = issue?.path.length ? `at ${issue.path.join('.')}: ` : ''
-      throw new CallError(
-        'permanent',
-        `The adapter's ${method} must return an array of { text } objects (${place}${issue?.message}).`,
-      )
-    }
-    return result.data.map((memory) => {
-      const turns = (memory.turnIds ?? []).map(locate).filter(({ turnId }) => turnId !== undefined)
-      const isOneSession = turns.every(({ sessionId }) => sessionId === turns[0]?.sessionId)
-      return {
-        text: redactor.known(memory.text),
-        id: memory.id?.toString(),
-        time: timeOf(memory.time),
-        validUntil: timeOf(memory.validUntil),
-        score: memory.score ?? undefined,
-        turnIds: turns.length > 0 ? turns.map(({ turnId }) => turnId as string) : undefined,
-        sessionId:
-          locate(memory.sessionId).sessionId ?? (isOneSession ? turns[0]?.sessionId : undefined),
-      }
-    })
-  }
 }

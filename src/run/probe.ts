@@ -7,12 +7,13 @@ const PROBE_CHARACTERS = 200
 
 /** The store's content, or `null`. A failed list costs a diagnosis, never a score. */
 export async function listStore(
-  { backend, readMemories, context }: Site,
+  { backend, readHits, context }: Site,
   store: Store,
 ): Promise<Memory[] | null> {
   if (!store.list) return null
   try {
-    return readMemories((await backend.read('list', (call) => store.list?.(call))).value, 'list')
+    const { value } = await backend.read('list', (call) => store.list?.(call))
+    return readHits(value, 'list').memories
   } catch (error) {
     context.stop.check()
     context.log.once(`${messageOf(error)} The store's size is unknown.`)
@@ -42,7 +43,7 @@ export async function holdsItsData(
       topK: site.context.settings.topK,
     }
     const { value } = await site.backend.read('search', (call) => store.search(query, call))
-    if (site.readMemories(value, 'search').length > 0) return true
+    if (site.readHits(value, 'search').memories.length > 0) return true
   }
   return false
 }

@@ -1,10 +1,11 @@
 import type { Memory } from '../adapter/types.ts'
 import type { Case } from '../benchmark/cases.ts'
+import { goldText, scoreByBestGold } from '../benchmark/golds.ts'
 import type { Question } from '../benchmark/types.ts'
 import { evidenceScores, textScores } from '../metrics/scores.ts'
 import type { CaseRecord, Scores } from '../results/schema.ts'
 import { extend } from '../support/extend.ts'
-import { estimateTokens } from '../text/terms.ts'
+import { estimateTokens } from '../text/tokens.ts'
 import type { Setup } from './setup.ts'
 
 export const PENDING: CaseRecord['error'] = {
@@ -14,14 +15,14 @@ export const PENDING: CaseRecord['error'] = {
 
 /** The record of a case that has not run yet. */
 export function pendingRecord({ id, scenario, question }: Case): CaseRecord {
-  const { category, tags, text, gold, rubric, evidence, unanswerable, doubt } = question
+  const { category, tags, text, rubric, evidence, unanswerable, doubt } = question
   return {
     id,
     scenario: scenario.id,
     category,
     tags,
     question: text,
-    gold,
+    gold: goldText(question),
     rubric,
     evidence,
     unanswerable,
@@ -50,13 +51,15 @@ export function retrievalScores(
 ): Scores {
   if (question.task === 'list') return {}
   return extend(evidenceScores(memories, question.evidence), {
-    contextTokens: memories.length > 0 ? estimateTokens(context.length) : 0,
+    contextTokens: memories.length > 0 ? estimateTokens(context) : 0,
     ...protocol.scoreRetrieval?.(question, memories, question.topK ?? settings.topK),
   })
 }
 
 /** The scores of an answer that need no judge. A chosen option has no wording to score. */
 export function answerScores({ protocol }: Setup, question: Question, answer: string): Scores {
-  const own = protocol.scoreAnswer?.(question, answer)
-  return Object.assign(protocol.judgeless ? {} : textScores(answer, question.gold, own?.f1), own)
+  return scoreByBestGold(question, (asked) => {
+    const own = protocol.scoreAnswer?.(asked, answer)
+    return { ...(!protocol.judgeless && textScores(answer, asked.gold, own?.f1)), ...own }
+  })
 }

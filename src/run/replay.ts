@@ -38,11 +38,13 @@ export function readReplay(folder: string, benchmark: Benchmark, settings: Setti
 
 /** A replay keeps the data and the hits, so the settings that chose those are the source's. */
 export function replaySettings(settings: Settings, { manifest }: Replay): Settings {
-  const isCustom = manifest.split === 'custom'
+  // A part of the user's own data is recorded as, for example, `custom:100K`.
+  const [split, part] = manifest.split.split(':')
+  const isCustom = split === 'custom'
   return {
     ...settings,
     topK: manifest.fingerprint.topK,
-    split: isCustom ? undefined : manifest.split,
+    split: isCustom ? part : manifest.split,
     dataset:
       settings.dataset ??
       (isCustom ? (manifest.settings.dataset as string | undefined) : undefined),
@@ -63,7 +65,12 @@ export function checkSameData(
 export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<CaseRecord> {
   const { memories, memoriesFile, memoryCount, trace, answer, flags, timings, error } = source
   const isSearched = memories !== null || memoriesFile !== undefined
+  const { leaks, hitsCut, citationsCut, wholeStore } = source
   const searched = {
+    leaks,
+    hitsCut,
+    citationsCut,
+    wholeStore,
     memories,
     memoriesFile,
     memoryCount,
@@ -81,4 +88,17 @@ export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<C
   if (isSearched && (from === 'answer' || !error || error.stage === 'judge')) return searched
   const message = `The replayed run has nothing to start from: ${error?.message ?? 'it has no hits for this case.'}`
   return { error: { stage: from === 'judge' ? 'answer' : 'search', message } }
+}
+
+/** A backend's own answer may have used more memories than an answer model is given. */
+export function withinTopK(source: CaseRecord, { from, manifest }: Replay): CaseRecord {
+  const { answerer, topK } = manifest.fingerprint
+  if (from !== 'answer' || answerer !== 'adapter') return source
+  if (!source.memories || source.memories.length <= topK) return source
+  return {
+    ...source,
+    memories: source.memories.slice(0, topK),
+    memoryCount: topK,
+    trace: undefined,
+  }
 }

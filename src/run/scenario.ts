@@ -1,13 +1,16 @@
 import { setImmediate as pause } from 'node:timers/promises'
+import { withSpeaker } from '../adapter/render.ts'
 import { type Case, sessionsThrough } from '../benchmark/cases.ts'
 import type { Release } from '../calls/limiter.ts'
 import type { CaseRecord } from '../results/schema.ts'
 import { groupBy } from '../support/group-by.ts'
+import { declarePublic } from '../support/redact.ts'
 import type { Backend } from './backend.ts'
 import { createBorrowedKeeper } from './borrowed-stores.ts'
 import { failCase, finishCase, save } from './case.ts'
 import type { RunContext } from './context.ts'
-import { createMemoryReader } from './opaque.ts'
+import { createHitReader } from './hits.ts'
+import { idPrefixOf } from './opaque.ts'
 import { pendingRecord } from './record.ts'
 import { createSearcher, type Found } from './search.ts'
 import type { Site, StoreKeeper } from './site.ts'
@@ -131,9 +134,11 @@ async function enter(
   backend: Backend,
   { scenario, scenarioIndex }: Case,
 ): Promise<Site> {
-  const { stop, settings, setup, journal, redactor } = context
+  const { stop, settings, setup, journal } = context
   stop.check()
   const history = await scenario.sessions()
+  declarePublic(history.flatMap(({ turns }) => turns.map(withSpeaker)))
+  const idPrefix = idPrefixOf(setup.benchmark.name, scenario.id)
   const isKept =
     (settings.reportConversations ?? setup.dataset.shareable) &&
     scenario.characters <= MAX_KEPT_CHARACTERS
@@ -145,6 +150,7 @@ async function enter(
     scenario,
     index: scenarioIndex,
     history,
-    readMemories: createMemoryReader(history, redactor),
+    idPrefix,
+    readHits: createHitReader(history, idPrefix),
   }
 }

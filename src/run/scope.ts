@@ -5,6 +5,7 @@ import type { Scenario } from '../benchmark/types.ts'
 import type { StoreRecord } from '../results/schema.ts'
 import { UserError } from '../support/errors.ts'
 import type { Backend } from './backend.ts'
+import { createScopeState } from './scope-state.ts'
 
 export function newStoreRecord({ id, speakers }: Scenario, index: number): StoreRecord {
   return {
@@ -35,13 +36,7 @@ export function scopeOf(record: StoreRecord, { save, keptIn }: ScopeOptions): Sc
     id: record.id,
     index: record.index,
     speakers: record.speakers,
-    state: {
-      get: <Value>(key: string) => record.state[key] as Value | undefined,
-      set(key, value) {
-        record.state[key] = value
-        save()
-      },
-    },
+    state: createScopeState(record.state, save),
     ...(keptIn && { keepIn: join(keptIn, 'stores', record.id) }),
   }
 }

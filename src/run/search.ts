@@ -4,6 +4,9 @@ import type { Question } from '../benchmark/types.ts'
 import { createTracer } from '../diagnosis/trace.ts'
 import type { CaseRecord } from '../results/schema.ts'
 import { CallError, UserError } from '../support/errors.ts'
+import { redactData } from '../support/redact.ts'
+import { adapterTimes } from '../text/zones.ts'
+import type { Hits } from './hits.ts'
 import { opaqueEvidence } from './opaque.ts'
 import type { ReadyStore, Site } from './site.ts'
 
@@ -33,11 +36,13 @@ export interface StepView extends ReadyStore {
 
 /** Searches the store as one step leaves it. */
 export function createSearcher(site: Site, view: StepView): (question: Question) => Promise<Found> {
-  const { backend, context, history, readMemories } = site
+  const { backend, context, history, readHits } = site
   const { store, stored, storedBefore } = view
   const { name, traits: { reference, maxTopK = Infinity } = {} } = backend.adapter
-  const trace = createTracer(history.slice(0, view.sessionCount), stored)
-  let shared: { returned: unknown; memories: Memory[]; file: string } | undefined
+  const sessions = history.slice(0, view.sessionCount)
+  const trace = createTracer(sessions, stored)
+  const historyLength = lengthOf(sessions.flatMap(({ turns }) => turns))
+  let shared: { returned: unknown; hits: Hits; file: string } | undefined
 
   const topKOf = (question: Question): number => question.topK ?? context.settings.topK
 
@@ -45,23 +50,23 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
     return {
       text: question.text,
       topK: Math.min(topKOf(question), maxTopK),
-      ...(question.time && { time: question.time }),
+      ...adapterTimes(question.time),
       ...(reference === 'evidence' && {
-        evidenceTurnIds: opaqueEvidence(history, question.evidence),
+        evidenceTurnIds: opaqueEvidence(history, question.evidence, site.idPrefix),
       }),
     }
   }
 
-  function found(question: Question, memories: Memory[], fields: Partial<CaseRecord>): Found {
-    return {
-      memories,
-      fields: {
-        memories,
-        memoryCount: memories.length,
-        trace: trace(question, memories),
-        ...fields,
-      },
-    }
+  function found(question: Question, hits: Hits, fields: Partial<CaseRecord>): Found {
+    const { memories } = hits
+    const counted = { memoryCount: memories.length, trace: trace(question, memories) }
+    return { memories, fields: { ...hits, ...counted, ...fields } }
+  }
+
+  /** Without a list, hits as long as the history are taken to be all there is. */
+  function isWholeStore(memories: Memory[]): boolean {
+    if (memories.length === 0) return false
+    return stored ? memories.length >= stored.length : lengthOf(memories) >= historyLength
   }
 
   async function search(question: Question): Promise<Found> {
@@ -71,15 +76,20 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
     const timings = { searchMs: durationMs }
     if (!reference) {
       const kept = Array.isArray(value) ? value.slice(0, topKOf(question)) : value
-      return found(question, readMemories(kept, 'search'), { timings })
+      const hits = readHits(kept, 'search')
+      return found(question, hits, {
+        timings,
+        hitsCut: value.length - kept.length || undefined,
+        wholeStore: isWholeStore(hits.memories) || undefined,
+      })
     }
     if (value.length <= MAX_INLINE_MEMORIES)
-      return found(question, readMemories(value, 'search'), { timings })
+      return found(question, readHits(value, 'search'), { timings })
     if (shared?.returned !== value) {
-      const memories = readMemories(value, 'search')
-      shared = { returned: value, memories, file: context.journal.share(memories) }
+      const hits = readHits(value, 'search')
+      shared = { returned: value, hits, file: context.journal.share(hits.memories) }
     }
-    return found(question, shared.memories, { timings, memories: null, memoriesFile: shared.file })
+    return found(question, shared.hits, { timings, memories: null, memoriesFile: shared.file })
   }
 
   async function answer(question: Question): Promise<Found> {
@@ -96,7 +106,7 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
       )
     const { inputTokens = null, outputTokens = null } = reply.usage ?? {}
     const fields = {
-      answer: context.redactor.known(reply.text),
+      answer: redactData(reply.text),
       timings: { answerMs: durationMs },
       usage: {
         answer: {
@@ -110,11 +120,8 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
       },
     }
     if (!reply.memories) return { memories: null, fields }
-    return found(
-      question,
-      readMemories(reply.memories, 'answer').slice(0, topKOf(question)),
-      fields,
-    )
+    // The backend has used all of these already, so top-k does not apply.
+    return found(question, readHits(reply.memories, 'answer'), fields)
   }
 
   function added(question: Question): Found {
@@ -127,11 +134,8 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
       throw new CallError('transient', `The adapter ${name} failed in list.`)
     const keyOf = ({ id, time, text }: Memory): string => JSON.stringify([id, time, text])
     const earlier = new Set(storedBefore.map(keyOf))
-    return found(
-      question,
-      stored.filter((memory) => !earlier.has(keyOf(memory))),
-      {},
-    )
+    const memories = stored.filter((memory) => !earlier.has(keyOf(memory)))
+    return found(question, { memories }, {})
   }
 
   return async (question) => {
@@ -139,4 +143,8 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
     const isAskedToAnswer = context.setup.answerer === 'adapter' && question.task !== 'search'
     return isAskedToAnswer ? answer(question) : search(question)
   }
+}
+
+function lengthOf(items: { text: string }[]): number {
+  return items.reduce((sum, { text }) => sum + text.length, 0)
 }

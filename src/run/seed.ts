@@ -4,7 +4,7 @@ import type { Case } from '../benchmark/cases.ts'
 import { readConversations, readRecords } from '../results/run-folder.ts'
 import type { Journal } from './journal.ts'
 import { pendingRecord } from './record.ts'
-import { carriedOver, type Replay } from './replay.ts'
+import { carriedOver, type Replay, withinTopK } from './replay.ts'
 
 const BATCH = 1000
 
@@ -30,6 +30,10 @@ export function seedFromReplay(
   const byId = new Map(cases.map((item) => [item.id, item]))
   for (const source of readRecords(replay.folder)) {
     const item = byId.get(source.id)
-    if (item) journal.records.put({ ...pendingRecord(item), ...carriedOver(source, replay.from) })
+    if (item)
+      journal.records.put({
+        ...pendingRecord(item),
+        ...carriedOver(withinTopK(source, replay), replay.from),
+      })
   }
 }

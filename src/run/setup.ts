@@ -8,6 +8,7 @@ import { resolveBenchmarkOptions, resolveSettings, type Sources } from '../confi
 import { metricsOf } from '../metrics/standard.ts'
 import type { Fallback, MetricSpec } from '../results/schema.ts'
 import type { Log } from '../support/log.ts'
+import { declarePublic } from '../support/redact.ts'
 import { checkSameData, type Replay, readReplay, replaySettings } from './replay.ts'
 import { chooseRoles, type Roles } from './roles.ts'
 
@@ -53,6 +54,7 @@ export async function setUp(
     (judge) => benchmark.protocol({ judge, options, files }),
   )
   const all = casesOf(dataset)
+  declarePublic(all.flatMap(textsOf))
   const replayed = replay && new Set(replay.manifest.cases)
   const chosen = selectCases(
     benchmark,
@@ -78,6 +80,12 @@ export async function setUp(
     fallbacks: [...inputFallbacks(settings, data, replay), ...fallbacks],
     notes: [...dataNotes(data), ...notes],
   }
+}
+
+function textsOf({ id, question }: Case): string[] {
+  const { text, gold, category, tags = [], rubric = [], evidence } = question
+  const ids = [...(evidence?.turnIds ?? []), ...(evidence?.sessionIds ?? [])]
+  return [id, text, gold ?? '', category, ...tags, ...rubric, ...ids]
 }
 
 function inputFallbacks(

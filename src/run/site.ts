@@ -2,7 +2,7 @@ import type { Memory, Store } from '../adapter/types.ts'
 import type { HistorySession, Scenario } from '../benchmark/types.ts'
 import type { Backend } from './backend.ts'
 import type { RunContext } from './context.ts'
-import type { MemoryReader } from './opaque.ts'
+import type { HitReader } from './hits.ts'
 
 /** One scenario while it is in flight. */
 export interface Site {
@@ -11,7 +11,8 @@ export interface Site {
   scenario: Scenario
   index: number
   history: HistorySession[]
-  readMemories: MemoryReader
+  idPrefix: string
+  readHits: HitReader
 }
 
 export interface ReadyStore {

@@ -1,78 +1,136 @@
+// The secrets that this process knows, and the functions that every way out of it goes through.
 import { messageOf } from './errors.ts'
+import { isSecret, SECRET_PARAMETER, type Secret, secretsIn, URL_CREDENTIALS } from './secrets.ts'
 
 export const REDACTED = '[redacted]'
 
-const SECRET_NAME =
-  /(?:keys?|token|secrets?|passwords?|passwd|pass|pwd|credentials?|authorization|auth|cookie)$/i
-const SHELL_FOLDERS = ['PWD', 'OLDPWD']
-// A password may hold a slash, unless it starts like a port.
-const URL_CREDENTIALS =
-  /(?<=\b[a-z][a-z0-9+.-]{0,20}:\/\/)(?:[^\s/"]+|[^\s/":]+:(?!\d+\/)[^\s"@]+)(?=@)/gi
-// In a URL's query, or in a connection string.
-const SECRET_PARAMETER =
-  /(?<=[?&][\w-]{0,30}(?:key|token|secret|password|sig|signature)=|\b(?:password|pwd|accountkey)=)[^\s&;"'\\]+/gi
+// A message may have been cut in the middle of a key, so a long enough part of one counts too.
+const PART_LENGTH = 16
+const PART_STEP = 4
 
-// Replacing a placeholder key such as "ollama" or "none" would garble ordinary text.
-const MIN_SECRET_LENGTH = 8
-// A conversation may well say "password" or "postgres", and changing it would change the score.
-const ORDINARY_WORD = /^[a-z]{1,10}$/
+const secrets = new Map<string, Secret>()
+/** Values that the data set itself contains. Hiding those would change the scores. */
+const publicValues = new Set<string>()
+let hiders: { message: Hider; data: Hider } | undefined
+
+type Hider = (text: string) => string
+
+/** Takes note of the secrets in the environment, in settings or in options. */
+export function learnSecrets(...sources: unknown[]): void {
+  for (const secret of sources.flatMap((source) => secretsIn(source))) {
+    if (!secrets.has(secret.value)) secrets.set(secret.value, secret)
+  }
+  hiders = undefined
+}
+
+export function knownSecrets(): Secret[] {
+  return [...secrets.values()].sort((a, b) => b.value.length - a.value.length)
+}
+
+/** Says that these texts are the data set's own. */
+export function declarePublic(texts: readonly string[]): void {
+  for (const { value, rank } of secrets.values()) {
+    if (rank === 'likely' && texts.some((text) => text.includes(value))) publicValues.add(value)
+  }
+  hiders = undefined
+}
+
+/** For messages: hides every known secret, and the credentials of any URL. */
+export function redact(message: string): string {
+  const hidden = currentHiders().message(message)
+  return hidden.replace(URL_CREDENTIALS, REDACTED).replace(SECRET_PARAMETER, REDACTED)
+}
+
+/** For text that may be scored: hides only what cannot be a conversation's own. */
+export function redactData(text: string): string {
+  return currentHiders().data(text)
+}
+
+/** A value as JSON, with `redactData` applied to each of its texts. */
+export function redactedJson(value: unknown): string {
+  const json = JSON.stringify(value)
+  if (redactData(json) === json) return json
+  return JSON.stringify(value, (_name, item: unknown) => {
+    if (typeof item === 'string') return redactData(item)
+    if (typeof item !== 'object' || item === null || Array.isArray(item)) return item
+    return Object.fromEntries(Object.entries(item).map(([key, each]) => [redactData(key), each]))
+  })
+}
+
+/** For settings: also hides any value whose name says that it is a secret. */
+export function redactSettings<Value>(settings: Value): Value {
+  const hide = (name: string, value: unknown): unknown => {
+    if (isSecret(name, value)) return REDACTED
+    return typeof value === 'string' ? redact(value) : value
+  }
+  return JSON.parse(JSON.stringify(settings, hide))
+}
+
+/** Covers whatever else prints, such as an adapter's library. Gives the way to undo it. */
+export function redactOutput(): () => void {
+  const undos = [process.stdout, process.stderr].map((stream) => {
+    const { write } = stream
+    stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
+      const text = Buffer.from(chunk).toString()
+      const hidden = redactData(text)
+      return Reflect.apply(write, stream, [hidden === text ? chunk : hidden, ...rest])
+    }
+    return () => Object.assign(stream, { write })
+  })
+  return () => {
+    for (const undo of undos) undo()
+  }
+}
+
+function currentHiders(): { message: Hider; data: Hider } {
+  const isPrivate = ({ value, rank }: Secret): boolean =>
+    rank !== 'ordinary' && !publicValues.has(value)
+  hiders ??= {
+    message: createHider(knownSecrets()),
+    data: createHider(knownSecrets().filter(isPrivate)),
+  }
+  return hiders
+}
+
+function createHider(hidden: Secret[]): Hider {
+  if (hidden.length === 0) return (text) => text
+  const forms = hidden.flatMap(({ value }) => [value, JSON.stringify(value).slice(1, -1)])
+  const whole = new RegExp(anyOf(forms), 'g')
+  const parts = hidden.filter(({ rank }) => rank === 'certain').flatMap(partsOf)
+  if (parts.length === 0) return (text) => text.replace(whole, REDACTED)
+  const partial = new RegExp(`(?:${anyOf(parts)})[\\w+/=-]*`, 'g')
+  return (text) => text.replace(whole, REDACTED).replace(partial, REDACTED)
+}
+
+function anyOf(texts: string[]): string {
+  return texts.map((text) => text.replace(/\W/g, '\\$&')).join('|')
+}
+
+function partsOf({ value }: Secret): string[] {
+  const parts: string[] = []
+  for (let start = 0; start + PART_LENGTH <= value.length; start += PART_STEP) {
+    parts.push(value.slice(start, start + PART_LENGTH))
+  }
+  return parts
+}
 
 export interface Redactor {
-  /** For messages: hides known secrets, and the credentials of any URL. */
   text(text: string): string
-  /** For data: hides known secrets only, so that a conversation's own URLs stay intact. */
   known(text: string): string
-  /** For settings: also hides any value whose name says that it is a secret. */
   settings<T>(value: T): T
-  /** For Vitest's reporters, which write all of an error: a copy without secrets or a cause. */
   error(error: unknown): Error
 }
 
-/** Learns the secrets in `sources` (the environment, settings, options) by their names. */
 export function createRedactor(...sources: unknown[]): Redactor {
-  const secrets = [...new Set(sources.flatMap((source) => secretsIn(source)))]
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length)
-  const unusual = secrets.filter((secret) => !ORDINARY_WORD.test(secret))
-  const text = (message: string): string =>
-    without(secrets, message).replace(URL_CREDENTIALS, REDACTED).replace(SECRET_PARAMETER, REDACTED)
-  const hide = (name: string, value: unknown): unknown => {
-    if (isSecret(name) && stringsIn(value).length > 0) return REDACTED
-    return typeof value === 'string' ? text(value) : value
-  }
+  learnSecrets(...sources)
   return {
-    text,
-    known: (data) => without(unusual, data),
-    settings: (value) => JSON.parse(JSON.stringify(value, hide)),
+    text: redact,
+    known: redactData,
+    settings: redactSettings,
     error(error) {
-      if (!(error instanceof Error)) return new Error(text(messageOf(error)))
+      if (!(error instanceof Error)) return new Error(redact(messageOf(error)))
       const { name, message, stack = '' } = error
-      return Object.assign(new Error(text(message)), { name, stack: text(stack) })
+      return Object.assign(new Error(redact(message)), { name, stack: redact(stack) })
     },
   }
-}
-
-function without(secrets: string[], text: string): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text)
-}
-
-function isSecret(name: string): boolean {
-  return SECRET_NAME.test(name) && !SHELL_FOLDERS.includes(name)
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value]
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : []
-}
-
-function secretsIn(value: unknown, name = ''): string[] {
-  if (isSecret(name)) {
-    return stringsIn(value).flatMap((text) => [text, text.replace(/^(?:Bearer|Basic|Token) /i, '')])
-  }
-  if (typeof value === 'object' && value !== null) {
-    return Object.entries(value).flatMap(([key, item]) => secretsIn(item, key))
-  }
-  if (typeof value !== 'string') return []
-  const passwords = (value.match(URL_CREDENTIALS) ?? []).map((pair) => pair.replace(/^[^:]*:/, ''))
-  return [...passwords, ...(value.match(SECRET_PARAMETER) ?? [])]
 }
