@@ -25,6 +25,7 @@ import {
   injectBenchProjects,
   injectProject,
 } from './projects.ts'
+import { createSecretGuard } from './secrets.ts'
 import { openSession } from './session.ts'
 import { watchForeignCode } from './watch.ts'
 
@@ -110,6 +111,7 @@ export async function install(
     loadedMeanwhile({ vitest, sources, session, projects: names, selection, tags }),
     createInterruptHandler(vitest, session),
   )
+  reporters.unshift(createSecretGuard(vitest, options))
   // For `vitest list`, which starts no reporter.
   brief()
 }
