@@ -17,6 +17,8 @@ export interface Doubts {
   see(count: Count): void
   /** Takes the true count of a prompt that was proven whole. */
   clear(count: Count): void
+  /** Nothing of nearly this length has been proven whole. */
+  isUnproven(count: Count): boolean
   /** The count is what a full window would give. */
   looksLikeWindow(count: Count): boolean
   /** For a stored reply, what the server can read today proves nothing. */
@@ -48,6 +50,7 @@ export function createDoubts(): Doubts {
   return {
     looksLikeWindow,
     isLow,
+    isUnproven: ({ length }) => length > 1.25 * proven.length,
     see({ length, tokens }) {
       if (!lengthsByCount.has(tokens)) lengthsByCount.set(tokens, length)
       seen.tokens += tokens

@@ -1,16 +1,15 @@
-import { randomBytes } from 'node:crypto'
 import type { Message } from '../benchmark/types.ts'
 import { isAboutInput } from '../calls/failure.ts'
 import { createLimiter } from '../calls/limiter.ts'
 import { tokensOfLength } from '../text/tokens.ts'
 import { type Count, createDoubts } from './cut-doubt.ts'
+import { type Probe, probeForCut } from './cut-probe.ts'
 import type { Reply } from './reply.ts'
-import { lengthOf, SMALLEST_PROMPT } from './request.ts'
+import { lengthOf } from './request.ts'
+import { LLAMA_CPP } from './weights.ts'
 
 // No server has a window that such a prompt could overflow.
 const MIN_LENGTH = 800
-// Any tokenizer makes between these numbers of tokens of a nonce.
-const NONCE = { words: 16, leastTokens: 8, mostTokens: 90 }
 // When no probe is possible: no tokenizer falls this far below the estimate.
 const IMPLAUSIBLE_SHARE = 0.65
 
@@ -20,11 +19,13 @@ export interface Suspect {
   reply: Reply
   /** The server's reply, or the cache's: `unchecked` if the first release stored it. */
   source: 'fresh' | 'checked' | 'unchecked'
-  /** Sends a prompt for its token count alone. */
-  probe(messages: Message[]): Promise<number | undefined>
+  probe: Probe
 }
 
-type Prompt = Count & Pick<Suspect, 'key' | 'source'>
+interface Prompt extends Count, Pick<Suspect, 'key' | 'source'> {
+  /** Its server may cut in a way that no count gives away. */
+  needsProof: boolean
+}
 
 /** Finds prompts that a server shortened without saying so. */
 export interface CutCheck {
@@ -54,6 +55,7 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
     if (cuts.has(tokens)) return true
     if (source === 'checked') return false
     if (source === 'unchecked' && formerCuts.has(tokens)) return true
+    if (prompt.needsProof && doubts.isUnproven(prompt)) return true
     return doubts.looksLikeWindow(prompt) || doubts.isLow(prompt, source !== 'fresh')
   }
 
@@ -91,39 +93,30 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
     return false
   }
 
-  /** A nonce in front makes a whole prompt's count grow, and defeats any prefix cache. */
   async function examine(prompt: Prompt, { messages, probe }: Suspect): Promise<boolean> {
     if (isKnownCut(prompt)) return false
     if (!isDoubtful(prompt)) return pass(prompt)
-    const isStored = prompt.source !== 'fresh'
-    const countWith = (nonces: number): Promise<number | undefined> =>
-      probe(withNonces(messages, nonces)).catch((error: unknown) => {
+    const isFresh = prompt.source === 'fresh'
+    const tolerant: Probe = (sent) =>
+      probe(sent).catch((error: unknown) => {
         // A server that refuses an overflow does not cut.
         if (isAboutInput(error)) return undefined
         throw error
       })
-
-    const once = await countWith(1)
-    if (!once) return isStored ? isPlausible(prompt) : acquit(prompt)
-    const growth = once - prompt.tokens
-    if (growth > NONCE.mostTokens) {
-      // The first count left out a cached prefix, or was made under a smaller window.
-      if (isStored) return convict(prompt, formerCuts)
-      const twice = cuts.has(once) ? once : await countWith(2)
-      const isFull = twice !== undefined && isSameCount(once, twice)
-      return isFull ? convict({ length: prompt.length, tokens: once }, cuts) : acquit(prompt, once)
+    const finding = await probeForCut(messages, prompt.tokens, tolerant, isFresh)
+    switch (finding.kind) {
+      case 'whole':
+        return acquit(prompt, finding.tokens)
+      case 'cut':
+        return convict({ length: prompt.length, tokens: finding.tokens }, cuts)
+      case 'recounted':
+        return convict(prompt, formerCuts)
+      case 'fake':
+        countsAreFake = true
+        return true
+      case 'unknown':
+        return isFresh ? acquit(prompt) : isPlausible(prompt)
     }
-    // Only if the nonce was dropped can a prefix cache still hide most of the prompt.
-    const lostNonce = once < tokensOfLength(prompt.length) / 4
-    if (!lostNonce && !isSameCount(once, prompt.tokens)) {
-      // A lower count means that the nonce itself overflowed, or that the window has shrunk.
-      return growth < 0 && isStored ? isPlausible(prompt) : acquit(prompt)
-    }
-    if (cuts.size === 0) {
-      const short = await probe(withNonces(SMALLEST_PROMPT, 1))
-      countsAreFake = short !== undefined && isSameCount(short, once)
-    }
-    return countsAreFake || convict(prompt, cuts)
   }
 
   async function isWhole(suspect: Suspect): Promise<boolean> {
@@ -133,6 +126,7 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
       source,
       length: lengthOf(messages),
       tokens: reply.usage?.inputTokens ?? 0,
+      needsProof: LLAMA_CPP.test(reply.systemFingerprint ?? ''),
     }
     if (prompt.tokens === 0 || prompt.length < MIN_LENGTH) return true
     if (!isDoubtful(prompt)) return pass(prompt)
@@ -148,15 +142,4 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
       return cuts.size > 0 || exposedKeys.size > 0
     },
   }
-}
-
-function isSameCount(a: number, b: number): boolean {
-  return Math.abs(a - b) < NONCE.leastTokens
-}
-
-function withNonces(messages: Message[], nonces: number): Message[] {
-  const words = Array.from({ length: nonces * NONCE.words }, () => randomBytes(2).toString('hex'))
-  return messages.map((message, place) =>
-    place === 0 ? { ...message, content: `${words.join(' ')}\n${message.content}` } : message,
-  )
 }

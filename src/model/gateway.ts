@@ -61,7 +61,9 @@ export function createGateway(
   const served = createServedModel(endpoint.model, () =>
     tryCall(probeOf(SMALLEST_PROMPT, endpoint)).catch(() => undefined),
   )
-  const shelf = createShelf(cache, served, cases)
+  const shelf = createShelf(cache, served, cases, (now) =>
+    log.once(`${name} is ${describeServed(now)}, so another model's cached replies are not used.`),
+  )
   const cutCheck = createCutCheck(cache.delete)
   // OpenAI refuses a prompt that is too long, so there a probe would only cost money.
   const mayCut = new URL(endpoint.baseUrl).hostname !== 'api.openai.com'

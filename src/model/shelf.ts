@@ -16,6 +16,7 @@ export function createShelf(
   cache: ReplyCache,
   served: ServedModel,
   cases: readonly string[],
+  onOtherModel: (now: Served) => void,
 ): Shelf {
   const picked = new Map<string, boolean>()
   let selection: string | undefined
@@ -28,7 +29,9 @@ export function createShelf(
     async find(key) {
       const entry = cache.mode === 'use' ? cache.get(key) : undefined
       if (!entry || (await served.gave(entry))) return entry
-      return served.current && cache.get(keyAside(key, served.current))
+      const now = served.current as Served
+      onOtherModel(now)
+      return cache.get(keyAside(key, now))
     },
     keep(key, reply) {
       const held = cache.get(key)

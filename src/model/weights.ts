@@ -2,6 +2,9 @@ import type OpenAI from 'openai'
 import { z } from 'zod'
 import type { Reply } from './reply.ts'
 
+/** How llama.cpp's `system_fingerprint` starts. */
+export const LLAMA_CPP = /^b\d+-/
+
 const LISTING_TIMEOUT_MS = 10_000
 
 const listedSchema = z.object({
@@ -17,9 +20,8 @@ const SERVERS: {
   fingerprint: RegExp
   describe(listed: z.infer<typeof listedSchema>): string | null | undefined
 }[] = [
-  // llama.cpp
   {
-    fingerprint: /^b\d+-/,
+    fingerprint: LLAMA_CPP,
     describe: ({ meta }) => meta && `${meta.n_params} parameters in ${meta.size} bytes`,
   },
   { fingerprint: /^fp_ollama$/, describe: ({ created }) => `modified at ${created}` },

@@ -47,6 +47,25 @@ test.each([
   expect(await connect(server, { cache }).ask(promptOf(length))).toBe('whole')
 })
 
+test.each([
+  [4, 16_800],
+  [4, 23_000],
+  [4, 90_000],
+  [1.5, 8500],
+])(
+  'blocks dropped as by older llama.cpp are found, at %d characters a token in %d',
+  async (perToken, length) => {
+    const answer = ({ prompt }) => {
+      const all = Math.ceil(prompt.length / perToken)
+      const kept = all < 4096 ? all : 2048 + (all % 2048)
+      return reply('Yes', { ...tokens(kept), system_fingerprint: 'b1-c' })
+    }
+    const { ask } = connect(await startModel({ answer }))
+    await expect(ask(promptOf(length))).rejects.toThrow(CUT)
+    expect(await ask(promptOf(4090 * perToken))).toBe('Yes')
+  },
+)
+
 test('two lengths with one count expose the reply that had passed', async () => {
   const server = await startServer({ window: 3333 })
   const cache = newCache()
@@ -69,7 +88,7 @@ test.each([
   const { ask } = connect(server)
   for (let number = 30; number > 0; number--)
     expect(await ask(promptOf(16_354, '?'.repeat(number)))).toBe('whole')
-  expect(server.calls.length).toBeLessThanOrEqual(30 + 3)
+  expect(server.calls.length).toBeLessThanOrEqual(30 + 5)
 })
 
 test('a server that gives every prompt one count raises no alarm', async () => {
