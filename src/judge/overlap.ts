@@ -1,6 +1,6 @@
 import type { DateOrder } from '../data/dates.ts'
 import { coverage, termFinder, terms } from '../text/terms.ts'
-import { type PartialDate, type Values, valuesIn } from '../text/values.ts'
+import { type PartialDate, spellingsOf, type Values, valuesIn } from '../text/values.ts'
 
 const MONTHS =
   'january february march april may june july august september october november december'.split(' ')
@@ -26,7 +26,7 @@ export function overlapOf(wanted: string, answer: string): Overlap {
 function overlapIn(order: DateOrder, wantedText: string, answerText: string): Overlap {
   const wanted = valuesIn(wantedText, order)
   const given = valuesIn(answerText, order)
-  const givenNumbers = numbersOf(given)
+  const givenNumbers = numbersMatching(given)
   const has = termFinder(wordsOf(given))
   const found = [
     ...[...new Set(terms(wordsOf(wanted)))].map(has),
@@ -48,6 +48,10 @@ function numbersOf({ numbers, dates }: Values): Set<string> {
   return new Set([...numbers, ...parts.map(String)])
 }
 
+function numbersMatching(values: Values): Set<string> {
+  return new Set([...numbersOf(values)].flatMap(spellingsOf))
+}
+
 function canBeSame(a: PartialDate, b: PartialDate): boolean {
   return (['year', 'month', 'day'] as const).every(
     (part) => a[part] === undefined || b[part] === undefined || a[part] === b[part],
@@ -63,8 +67,8 @@ function datesDiffer(wanted: Values, given: Values): boolean {
 }
 
 function numbersDiffer(wanted: Values, given: Values): boolean {
-  const missing = unmatched(wanted, numbersOf(given))
-  const extra = unmatched(given, numbersOf(wanted))
+  const missing = unmatched(wanted, numbersMatching(given))
+  const extra = unmatched(given, numbersMatching(wanted))
   // A year beside a count does not contradict it.
   return missing.some((number) => extra.some((other) => YEAR.test(number) === YEAR.test(other)))
 }

@@ -41,6 +41,7 @@ const SIGN = String.raw`(?<![\p{sc=Latin}\p{sc=Cyrillic}\d%°)-])-|\b(?:minus|ne
 const NUMBER = new RegExp(
   String.raw`(?<sign>${SIGN})?\p{Sc}?(?<![a-z\d])` +
     `(?:(?<european>${GROUPED_BY_DOTS}|${DECIMAL_COMMA})|(?<digits>${GROUPED}|${PLAIN}))` +
+    String.raw`(?:(?<!\d\d)[/⁄](?<divisor>[1-9])(?![\d/]))?` +
     String.raw`(?:(?:st|nd|rd|th)\b| ?(?<scale>(?:k|${SCALE})\b|[百千万萬亿億천만억](?!米|克)))?`,
   'gu',
 )
@@ -82,8 +83,10 @@ function hanInDigits(numerals: string): string {
 
 /** Lower-case text with its numbers in ASCII digits, whatever script or words they had. */
 export function withDigits(text: string): string {
+  // NFKC would make a decimal mark of the Chinese comma, and take a Thai vowel apart.
   return text
-    .normalize('NFKC')
+    .replaceAll('，', ', ')
+    .replace(/\P{sc=Thai}+/gu, (run) => run.normalize('NFKC'))
     .toLowerCase()
     .replace(/[−–]/g, '-')
     .replace(/[^\P{Nd}0-9]/gu, asciiDigit)
@@ -96,9 +99,10 @@ export function withDigits(text: string): string {
 export function takeNumbers(text: string): { numbers: string[]; rest: string } {
   const numbers: string[] = []
   for (const { groups = {} } of text.matchAll(NUMBER)) {
-    const { sign, european, digits = '', scale = '' } = groups
+    const { sign, european, digits = '', divisor = 1, scale = '' } = groups
     const plain = european?.replace(/[. ]/g, '').replace(',', '.') ?? digits.replace(/[ ,']/g, '')
-    const value = Number(plain) * (WORD_VALUES.get(scale) ?? 1) * (sign ? -1 : 1)
+    const value =
+      (Number(plain) / Number(divisor)) * (WORD_VALUES.get(scale) ?? 1) * (sign ? -1 : 1)
     // A version such as 1.2.3 has no value, and a long id has more digits than a number keeps.
     const isExact = !Number.isNaN(value) && plain.length <= 15
     numbers.push(isExact ? String(Number(value.toPrecision(15))) : plain)

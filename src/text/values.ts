@@ -49,6 +49,7 @@ function createCalendar(): Calendar {
   const months = monthNames()
   const name = String.raw`(?<![\p{L}\p{M}])(?<month>${[...months.keys()].join('|')})(?![\p{L}\p{M}])\.?`
   const day = String.raw`(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![\d:])`
+  const days = String.raw`${day}(?:(?: ?- ?| to )(?<lastDay>\d\d?)(?:st|nd|rd|th)?(?![\d:]))?`
   const month = String.raw`(?<month>1[0-2]|0?[1-9])(?!\d)`
   const year = String.raw`(?<year>[12]\d{3})(?!\d)`
   const thenYear = `[ ,-]{1,2}(?:of |de )?${year}`
@@ -57,8 +58,8 @@ function createCalendar(): Calendar {
     `${start}${year}[-/.]${month}[-/.]${day}t?`,
     `${start}(?:${year} ?[年년] ?)?${month} ?[月월](?: ?${day} ?[日号號일])?`,
     String.raw`${start}(?<first>\d\d?)[-/.](?<second>\d\d?)[-/.]${year}`,
-    `${start}${day}\\.?[ -]?(?:of |de )?${name}(?:${thenYear})?`,
-    `${name}[ -](?:the )?${day}(?:${thenYear})?`,
+    `${start}${days}\\.?[ -]?(?:of |de )?${name}(?:${thenYear})?`,
+    `${name}[ -](?:the )?${days}(?:${thenYear})?`,
     `${name}${thenYear}`,
   ]
   return { months, patterns: sources.map((source) => new RegExp(source, 'gu')) }
@@ -79,9 +80,19 @@ function dateOf(parts: Record<string, string | undefined>, order: DateOrder): Pa
 
 const CLOCK = /(?<![\d:.])([01]?\d|2[0-3])(?::([0-5]\d))?(?: ?([ap])\.?m\b\.?|(?<=:\d\d)(?![\d:]))/g
 
-/** On the 24-hour clock. */
+/** On the 24-hour clock. A question mark follows a time that may be before or after noon. */
 function clockOf(hour: string, minute = '00', half?: string): string {
-  return `${half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour)}:${minute}`
+  if (half) return `${(Number(hour) % 12) + (half === 'p' ? 12 : 0)}:${minute}`
+  const isOpen = !hour.startsWith('0') && Number(hour) <= 12
+  return isOpen ? `${Number(hour) % 12}:${minute}?` : `${Number(hour)}:${minute}`
+}
+
+/** The spellings that a number or a time of `valuesIn` matches. */
+export function spellingsOf(number: string): string[] {
+  const [, hour, minute, open] = /^(\d+):(\d\d)(\?)?$/.exec(number) ?? []
+  if (hour === undefined) return [number]
+  if (open) return [number, `${hour}:${minute}`, `${Number(hour) + 12}:${minute}`]
+  return [number, `${Number(hour) % 12}:${minute}?`]
 }
 
 /** The dates and numbers that a text states. `order` is for dates such as `03/04/2024`. */
@@ -91,7 +102,11 @@ export function valuesIn(text: string, order: DateOrder): Values {
   calendar ??= createCalendar()
   const dates: PartialDate[] = []
   for (const pattern of calendar.patterns) {
-    for (const { groups = {} } of rest.matchAll(pattern)) dates.push(dateOf(groups, order))
+    for (const { groups = {} } of rest.matchAll(pattern)) {
+      const date = dateOf(groups, order)
+      dates.push(date)
+      if (groups.lastDay) dates.push({ ...date, day: Number(groups.lastDay) })
+    }
     rest = rest.replace(pattern, ' ; ')
   }
   const clocks = [...rest.matchAll(CLOCK)].map(([, hour = '', minute, half]) =>
