@@ -1,6 +1,7 @@
 import type { Adapter } from '../adapter/types.ts'
 import { type Case, casesOf } from '../benchmark/cases.ts'
 import type { AdapterEntry } from '../config/adapters.ts'
+import { LEXICAL_VERSION } from '../judge/lexical.ts'
 import { importNotesOf } from '../results/imported.ts'
 import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../results/schema.ts'
 import { hashOf } from '../support/hash.ts'
@@ -30,6 +31,7 @@ export function describeAdapter(
 
 export function fingerprintOf(setup: Setup): Fingerprint {
   const { benchmark, dataset, settings, protocol, judge, judgeEndpoint } = setup
+  const lexicalVersion = judge === 'lexical' ? LEXICAL_VERSION : null
   const fingerprint = {
     benchmark: benchmark.name,
     benchmarkVersion: benchmark.version,
@@ -40,7 +42,7 @@ export function fingerprintOf(setup: Setup): Fingerprint {
     judge,
     judgeModel: judgeEndpoint?.model ?? null,
     judgeParams: judgeEndpoint?.params ?? {},
-    judgePrompts: judgeEndpoint ? hashOf(protocol.templates.judge) : null,
+    judgePrompts: judgeEndpoint ? hashOf(protocol.templates.judge) : lexicalVersion,
     judgeVotes: judgeEndpoint ? settings.judgeVotes : 1,
   }
   return createRedactor(process.env, settings).settings(fingerprint)

@@ -44,10 +44,15 @@ test('it can be judged again, searched again, compared and made a baseline', asy
   expect((await project.cli(['baseline', 'run'])).code).toBe(0)
 })
 
-test('a baseline file still gates', async () => {
+test('a baseline file still gates, but not on verdicts of the older lexical judge', async () => {
   const project = projectWithFixtures()
+  const refused = await project.vitest(['benches/locomo'], { MEMTRIAL_BASELINE: 'baseline.json' })
+  expect(refused.code).toBe(2)
+  expect(refused.output).toMatch(/lexical\s+judge/)
+
   const { code, output } = await project.vitest(['benches/locomo'], {
     MEMTRIAL_BASELINE: 'baseline.json',
+    MEMTRIAL_BASELINE_METRIC: 'f1',
   })
   expect(code, output).toBe(0)
   expect(project.lastRun().summary.gate.baseline).toMatchObject({ n: 10, difference: 0 })
