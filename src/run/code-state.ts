@@ -24,9 +24,9 @@ const NOT_SEARCHED = [
   '**/.*/**',
   'html/**',
 ]
-// Hidden files and Vitest configs hold settings. Those count by their value, so that a raised budget
-// still resumes.
-const SETTINGS_FILE = /(?:^|\/)(?:\.|vite(?:st)?\.(?:[\w-]+\.)*config\.)/
+// Env files, workflows and Vitest configs have settings. Those count by their value, so that a raised
+// budget still resumes.
+const SETTINGS_FILE = /(?:^|\/)(?:\.env|\.git|vite(?:st)?\.(?:[\w-]+\.)*config\.)/
 const MAX_TRACKED_BYTES = 1 << 20
 const INSTALLED_FILES = ['**/*.{js,mjs,cjs,py}']
 

@@ -38,6 +38,7 @@ export function awaitCommand(
     if (files.length === 0 && merged.length === 0) {
       if (mergeReports) await checkMergeWithoutBenches(vitest, options)
       if (vitest.projects.length === 0) throw noProject(vitest)
+      if (request.method === 'start') mentionUnusedGate(vitest)
       return false
     }
     const hasOwnTests = !mergeReports && (await hasTests(vitest, request.filters))
@@ -116,5 +117,15 @@ async function checkMergeWithoutBenches(vitest: Vitest, options: MemtrialOptions
       `${message} Name the benchmark in each shard, as in: vitest run benches --shard=1/2 --reporter=blob`,
     )
   }
+  sayAtEnd(vitest, message)
+}
+
+function mentionUnusedGate(vitest: Vitest): void {
+  const [variable] = gateVariablesIn(process.env)
+  if (!variable) return
+  sayAtEnd(vitest, `Gate not applied: ${variable} is set, but no bench file is named, as in: vitest run benches`)
+}
+
+function sayAtEnd(vitest: Vitest, message: string): void {
   reportersOf(vitest).push({ onTestRunEnd: () => vitest.logger.error(message) })
 }
