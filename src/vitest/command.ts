@@ -123,7 +123,10 @@ async function checkMergeWithoutBenches(vitest: Vitest, options: MemtrialOptions
 function mentionUnusedGate(vitest: Vitest): void {
   const [variable] = gateVariablesIn(process.env)
   if (!variable) return
-  sayAtEnd(vitest, `Gate not applied: ${variable} is set, but no bench file is named, as in: vitest run benches`)
+  sayAtEnd(
+    vitest,
+    `Gate not applied: ${variable} is set, but no bench file is named, as in: vitest run benches`,
+  )
 }
 
 function sayAtEnd(vitest: Vitest, message: string): void {
