@@ -77,8 +77,9 @@ jobs:
 
   gate:
     needs: shard
-    # After a failed shard too: the merge then says what is missing, and fails.
-    if: ${{ !cancelled() && needs.shard.result != 'skipped' }}
+    # After a failed or cancelled shard too, since a skipped check counts as passed. The merge then
+    # says what is missing, and fails.
+    if: ${{ always() && needs.shard.result != 'skipped' }}
     runs-on: ubuntu-latest
     timeout-minutes: 20
     permissions:

@@ -29,16 +29,21 @@ export function register(program: Command): void {
       const path = options.out ?? join('baselines', `${run.manifest.benchmark.name}.json`)
       saveBaseline(path, baseline)
 
-      const { adapter, split, scores } = baseline
+      const { adapter, split, scores, replacedCases } = baseline
       const questions = run.records.length
       if (options.json) {
-        console.log(inertJson({ path, adapter, split, questions, scores }, 2))
+        console.log(inertJson({ path, adapter, split, questions, scores, replacedCases }, 2))
         return
       }
       const lines = [
         `Wrote ${path}: ${counted(questions, 'question')} of split ${split}, by ${adapter}.`,
         `  Scores: ${scores.join(', ')}.`,
         ...run.manifest.notes.map((note) => `  ${note}`),
+        ...(replacedCases > 0
+          ? [
+              `  ${counted(replacedCases, 'case')} rested on selectively replaced replies, as each verdict against it will say.`,
+            ]
+          : []),
         `Commit it, and gate with MEMTRIAL_BASELINE=${path}`,
       ]
       console.log(safeLines(lines.join('\n')))
