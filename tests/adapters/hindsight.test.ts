@@ -3,7 +3,7 @@ import adapter from '../../adapters/hindsight.ts'
 import { hindsight, hindsightWith } from './doubles/hindsight.ts'
 import { describeHttpAdapter, ingest, longSession, QUERY, SESSIONS, start } from './kit/index.ts'
 
-const subject = { adapter, double: hindsight }
+const subject = { adapter, double: hindsight, hasPreset: true }
 
 describeHttpAdapter('hindsight', subject)
 

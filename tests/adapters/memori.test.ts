@@ -9,6 +9,7 @@ const subject = {
   double: memori,
   options: { sdkApiKey: 'sdk-key', stableMs: 30 },
   quiet: true,
+  hasPreset: true,
   failedJob: 'invisible',
 }
 

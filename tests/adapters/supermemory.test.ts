@@ -3,8 +3,13 @@ import adapter from '../../adapters/supermemory.ts'
 import { supermemoryCloud, supermemoryServer } from './doubles/supermemory.ts'
 import { describeHttpAdapter, ingest, QUERY, SESSIONS, start } from './kit/index.ts'
 
-const cloud = { adapter, double: supermemoryCloud }
-const server = { adapter, double: supermemoryServer, options: { edition: 'server' } }
+const cloud = { adapter, double: supermemoryCloud, hasPreset: true }
+const server = {
+  adapter,
+  double: supermemoryServer,
+  options: { edition: 'server' },
+  hasPreset: true,
+}
 
 describeHttpAdapter('supermemory cloud', cloud)
 describeHttpAdapter('supermemory server', server)

@@ -11,7 +11,13 @@ import {
   start,
 } from './kit/index.ts'
 
-const subject = { adapter, double: zepCloud, options: { settleMs: 0 }, manyTurns: 400 }
+const subject = {
+  adapter,
+  double: zepCloud,
+  options: { settleMs: 0 },
+  manyTurns: 400,
+  hasPreset: true,
+}
 const ITEMS = 'POST /batches/{id}/items'
 
 describeHttpAdapter('zep', subject)

@@ -11,12 +11,14 @@ const carriesFirstTurn = ({ body }) => JSON.stringify(body ?? '').includes('grey
  *   never ends, or `invisible` if nothing shows it.
  * - `manyTurns`: enough turns to pass the backend's batch limit and page size (230).
  * - `quiet`: true if readiness rests on `stableMs` and `settleMs` alone.
+ * - `hasPreset`: true if it takes `preset: 'vendor'`.
  * - `keyless`: true if the backend takes no key.
  */
 export function describeHttpAdapter(title, subject) {
+  const variants = subject.hasPreset ? [{}, { preset: 'vendor' }] : [{}]
   describe(title, () => {
-    test('passes the conformance suite', async () => {
-      const { adapter } = await start(subject)
+    test.each(variants)('passes the conformance suite with %j', async (options) => {
+      const { adapter } = await start(subject, options)
       const results = await checkAdapter(adapter, { pollMs: 1, readyTimeoutMs: 60_000 })
       expect(results.filter(({ status }) => status === 'failed')).toEqual([])
       expect(results.map(({ status }) => status)).toContain('passed')
