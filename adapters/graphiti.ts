@@ -62,7 +62,7 @@ export default defineAdapter({
       }),
     })
     const version = versionWith(python.version, llm, embedder)
-    return { version, open: python.open, close: python.close }
+    return { version, sources: python.sources, open: python.open, close: python.close }
   },
 })
 

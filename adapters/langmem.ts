@@ -42,6 +42,7 @@ export default defineAdapter({
     })
     return {
       version: versionWith(python.version, llm, embedder),
+      sources: python.sources,
       open: inFolders(storesFolder('langmem', options.folder), python.open),
       close: python.close,
     }

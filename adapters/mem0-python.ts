@@ -20,7 +20,7 @@ export default defineAdapter({
     methods: ['list', 'clear'],
     verified: {
       against: 'real',
-      detail: 'mem0ai 2.2.1, with a scripted model; not its optional keyword and entity search',
+      detail: 'mem0ai 2.2.1, with a scripted model; not its optional keyword search',
     },
   },
   traits: { dates: 'text', readiness: 'immediate', persistent: true, paidIngest: true },
@@ -44,6 +44,7 @@ export default defineAdapter({
     })
     return {
       version: versionWith(python.version, llm, embedder),
+      sources: python.sources,
       open: inFolders(root, python.open),
       close: python.close,
     }

@@ -64,6 +64,7 @@ export default defineAdapter({
     return {
       version: python.version,
       traits: { paidIngest: isHybrid && !isLocal(options.embedder) },
+      sources: python.sources,
       open: inFolders(storesFolder('mnemosyne', options.folder), python.open),
       async close(call) {
         await Promise.resolve(python.close?.(call)).finally(removeHome)
