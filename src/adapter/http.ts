@@ -45,21 +45,14 @@ export function createHttp(options: HttpOptions): Http {
 
 /** One request of an adapter's call, with its waits for a rate limit and its retries. */
 export function sendRequest<Reply>(
-  { throttle, retries = 0, signal, onRateLimit }: Call,
+  { throttle, retries = 0, signal }: Call,
   attempt: () => Promise<Reply>,
   idempotent: boolean,
 ): Promise<Reply> {
   const mayResend = (error: CallError): boolean =>
     idempotent ? isRetryable(error) : error.kind === 'rate-limit'
   const paced = throttle ? () => throttle(attempt, mayResend) : attempt
-  return withRetries(paced, {
-    retries,
-    signal,
-    shouldRetry(error) {
-      if (error.kind === 'rate-limit') onRateLimit?.()
-      return mayResend(error)
-    },
-  })
+  return withRetries(paced, { retries, signal, shouldRetry: mayResend })
 }
 
 async function send<Reply>(

@@ -8,7 +8,6 @@ export interface Call {
   signal: AbortSignal
   /** How often the shared HTTP client may repeat a request that is safe to repeat. */
   retries?: number
-  onRateLimit?(): void
   /** Sends one request at the backend's pace, and again after each refusal that `mayResend` allows. */
   throttle?<T>(request: () => Promise<T>, mayResend?: (refusal: CallError) => boolean): Promise<T>
 }
