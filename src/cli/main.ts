@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Command, CommanderError } from 'commander'
+import { trackDescendants } from '../support/descendants.ts'
 import { isCallError, isUserError } from '../support/errors.ts'
 import { EXIT_CODES } from '../support/exit-codes.ts'
 import { codeExtension, codeRoot, packageVersion } from '../support/package.ts'
@@ -28,6 +29,7 @@ const program = new Command('memtrial')
 
 learnSecrets(process.env)
 redactOutput()
+const endLeftovers = trackDescendants()
 
 try {
   await registerCommands(program, process.argv[2])
@@ -42,3 +44,9 @@ try {
     process.exitCode = EXIT_CODES.incomplete
   }
 }
+
+// An adapter may have left a process, a socket or a timer that would keep the command alive.
+await endLeftovers()
+for (const stream of [process.stdout, process.stderr])
+  await new Promise((resolve) => stream.write('', resolve))
+process.exit()

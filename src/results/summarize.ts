@@ -2,6 +2,7 @@ import { isInGroup } from '../benchmark/cases.ts'
 import { totalCauses } from '../diagnosis/cause.ts'
 import { measure } from '../stats/measure.ts'
 import { groupBy } from '../support/group-by.ts'
+import { withoutIds } from '../support/same-error.ts'
 import {
   FORMAT_VERSION,
   type Manifest,
@@ -95,8 +96,12 @@ function countsOf(records: SlimRecord[]): Counts {
 
 function commonErrors(records: SlimRecord[]): Summary['errors'] {
   const errors = records.flatMap(({ error }) => (error && error.stage !== 'pending' ? [error] : []))
-  return [...groupBy(errors, ({ message }) => message)]
-    .map(([message, same]) => ({ stage: same[0]?.stage ?? '', message, count: same.length }))
+  return [...groupBy(errors, ({ message }) => withoutIds(message)).values()]
+    .map((same) => ({
+      stage: same[0]?.stage ?? '',
+      message: same[0]?.message ?? '',
+      count: same.length,
+    }))
     .sort((a, b) => b.count - a.count)
     .slice(0, MAX_LISTED_ERRORS)
 }

@@ -32,7 +32,7 @@ export function readOpaqueId(id: unknown): OpaquePlace | undefined {
 export function opaqueSession(
   { time, turns }: HistorySession,
   position: number,
-  prefix = '',
+  prefix: string,
 ): Session {
   return {
     id: opaqueId(prefix, position),

@@ -53,7 +53,7 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
     const sessions = history.slice(record.sessions, sessionsThrough(scenario, record.steps))
     journal.stores.put(Object.assign(record, { status: 'filling' }))
     for (const session of sessions) {
-      const opaque = opaqueSession(session, record.sessions)
+      const opaque = opaqueSession(session, record.sessions, site.idPrefix)
       record.ingestMs += (await backend.write('add', (call) => store.add(opaque, call))).durationMs
       record.sessions++
       record.turns += session.turns.length
