@@ -66,7 +66,7 @@ const VENDORS = {
   },
   honcho: {
     subject: { adapter: honcho, double: honchoApi },
-    variants: [{ dream: true }, { search: 'messages' }],
+    variants: [{ preset: 'vendor' }, { search: 'messages' }],
   },
   memos_cloud: { subject: { adapter: memos, double: memosCloud }, install: memoryOs },
   memos_server: {

@@ -21,7 +21,7 @@ def query_conclusions(honcho, r):
 CALLS = {
     "POST /v3/workspaces": lambda honcho, r: honcho(r.body["id"]).get_metadata(),
     f"POST {W}/sessions": lambda honcho, r: honcho(r.ws).session(
-        r.body["id"], peers=list(r.body["peers"])
+        r.body["id"], peers=list(r.body["peers"]), configuration=r.body.get("configuration")
     ),
     f"POST {W}/sessions/{{id}}/messages": add_messages,
     f"GET {W}/queue/status": lambda honcho, r: honcho(r.ws).queue_status(
@@ -34,6 +34,7 @@ CALLS = {
     ),
     f"POST {W}/search": lambda honcho, r: honcho(r.ws).search(**r.body),
     f"POST {W}/chat": lambda honcho, r: honcho(r.ws).chat(**r.body),
+    f"POST {W}/peers/{{id}}/chat": lambda honcho, r: Peer(r.id, honcho(r.ws)).chat(**r.body),
     f"DELETE {W}/sessions/{{id}}": lambda honcho, r: Session(r.id, honcho(r.ws)).delete(),
     f"DELETE {W}": lambda honcho, r: honcho(r.ws).delete_workspace(r.ws),
 }
