@@ -52,8 +52,3 @@ export function coverage(wanted: string, text: string): number {
   const needed = new Set(split(wanted))
   return needed.size === 0 ? 0 : [...needed].filter(termFinder(text, split)).length / needed.size
 }
-
-/** About four characters a token. Always labelled as an estimate. */
-export function estimateTokens(characters: number): number {
-  return Math.ceil(characters / 4)
-}
