@@ -18,6 +18,7 @@ import { UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { type Answers, readAnswers } from './answers.ts'
+import { withSupportedCitations } from './citations.ts'
 import type { FieldNames } from './result-file.ts'
 
 const MAX_EXAMPLES = 3
@@ -69,7 +70,8 @@ export async function importAnswers(
     unselected: answered.length - kept.length,
   }
   const cases = options.partial ? kept : selected
-  const records = cases.map((item) => recordOf(setup, item, given))
+  const checked = { ...given, answers: await withSupportedCitations(answers, kept) }
+  const records = cases.map((item) => recordOf(setup, item, checked))
   const summary = summaryOf(coverage, given, kept, options)
   const { settings } = setup
   const wanted = manifestOf(setup, options.label, cases, summary)

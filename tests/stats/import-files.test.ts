@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { readProbes } from '../../src/audit/probe-file.ts'
 import { readAnswers } from '../../src/import/answers.ts'
+import { withSupportedCitations } from '../../src/import/citations.ts'
 import { importNotesOf } from '../../src/results/imported.ts'
 import { scratchFile } from '../data/scratch.ts'
 
@@ -189,6 +190,18 @@ test('probes come in the same shapes, with one kind for the file', async () => {
     CASES.map(({ id, question }) => ['vague', id, question.gold]),
   )
   await expect(readProbes(path, subject, {})).rejects.toThrow('--kind')
+})
+
+test('an imported memory keeps only the sources that its text supports', async () => {
+  const sessions = () => [
+    { id: 's1', turns: [{ id: 't1', role: 'user', text: 'I bought a teal kayak.' }] },
+    { id: 's2', turns: [{ id: 't2', role: 'user', text: 'My cat sleeps all day.' }] },
+  ]
+  const memories = [{ text: 'Owns a teal kayak', turnIds: ['t1', 't2', 't9'], sessionId: 's2' }]
+  const checked = await withSupportedCitations(new Map([['a', { memories }]]), [
+    { id: 'a', scenario: { sessions } },
+  ])
+  expect(checked.get('a').memories).toEqual([{ text: 'Owns a teal kayak', turnIds: ['t1'] }])
 })
 
 test('an import of the first release keeps its notes', () => {
