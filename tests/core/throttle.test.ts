@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { createBreaker } from '../../src/calls/breaker.ts'
 import { quotaResetMs, toCallError } from '../../src/calls/failure.ts'
 import { createLimiter } from '../../src/calls/limiter.ts'
+import { createPacer } from '../../src/calls/pacer.ts'
 import { createStop } from '../../src/calls/stop.ts'
 import { createThrottle } from '../../src/calls/throttle.ts'
 import { CallError } from '../../src/support/errors.ts'
@@ -139,4 +140,15 @@ test.each([
   [{}, undefined],
 ])('the quota of %j refills in %s ms', (headers, waitMs) => {
   expect(quotaResetMs(new Headers(headers))).toBe(waitMs)
+})
+
+test('a pacer spaces calls out once refusals recur', async () => {
+  const pacer = createPacer(createStop().signal)
+  for (const _ of [1, 2, 3]) {
+    pacer.accepted()
+    pacer.refused()
+  }
+  const startMs = performance.now()
+  await Promise.all(times(3, () => pacer.turn()))
+  expect(performance.now() - startMs).toBeGreaterThan(1000)
 })
