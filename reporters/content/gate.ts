@@ -69,7 +69,7 @@ export function gateStory(summary: Summary): GateStory {
       ...(baseline ? [baselineStory(baseline, summary.benchmark)] : []),
       ...(leakage && isApplied ? [leakStory(leakage)] : []),
     ],
-    remarks: isApplied ? remarksOn(summary) : leakage ? [`${leakage}.`] : [],
+    remarks: [...(leakage && !isApplied ? [`${leakage}.`] : []), ...remarksOn(summary)],
     reason: status === 'none' ? NO_GATE_ADVICE : reason,
   }
 }

@@ -88,6 +88,7 @@ export function buildManifest(
     // A password such as "postgres" must not garble the path that `memtrial clear` loads.
     adapter: { ...redactor.settings(adapter), source, name, label },
     fingerprint,
+    recallRule: recallRuleOf(setup),
     fallbacks: setup.fallbacks,
     notes: [...setup.notes, ...runNotes(setup, adapter)].map(redactor.text),
     imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,
@@ -127,6 +128,12 @@ export function buildManifest(
 
 export function folderName(label: string): string {
   return label.replace(/[^\p{L}\p{N}_-]+/gu, '-')
+}
+
+/** Citations are checked as an adapter returns them, so hits from elsewhere keep the rule they had. */
+function recallRuleOf({ replay, answerer }: Setup): Manifest['recallRule'] {
+  if (replay) return replay.manifest.recallRule
+  return answerer === 'imported' ? 1 : 2
 }
 
 function questionCountOf({ benchmark, dataset, cases }: Setup): number {

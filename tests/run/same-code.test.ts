@@ -99,6 +99,7 @@ test('a verdict says which stages were not run, and whether other code filled th
   expect(await verdictWith('MEMTRIAL_STORES')).toMatch(/Ingestion was not run.*Other code/)
   expect(project.lastRun().read('summary.md')).toContain('Other code filled them')
   expect(await verdictWith('MEMTRIAL_REPLAY')).toContain('Ingestion and search were not run')
+  expect(project.runs().map(({ manifest }) => manifest.recallRule)).toEqual([2, 2, 2, 2])
 })
 
 test("in watch mode, editing one of the adapter's sources reruns it", async () => {

@@ -81,6 +81,7 @@ test('replaced replies are told of the run and of its baseline', () => {
   const replaced = { ...clean, summary: { ...clean.summary, replacedCases: 3 } }
   expect(against(clean, clean)).not.toContain('replaced')
   expect(against(clean, replaced)).toContain('3 of 30 cases rest on selectively replaced replies')
+  expect(verdict(replaced, {})).toMatch(/No gate[\s\S]*3 of 30 cases rest on/)
   expect(against(replaced, clean)).toContain('In the baseline, 3 cases rested on')
 })
 
