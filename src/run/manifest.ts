@@ -89,6 +89,8 @@ export function buildManifest(
     adapter: { ...redactor.settings(adapter), source, name, label },
     fingerprint,
     recallRule: recallRuleOf(setup),
+    // A replay keeps its source's hits.
+    recallRule: replay ? replay.manifest.recallRule : 2,
     fallbacks: setup.fallbacks,
     notes: [...setup.notes, ...runNotes(setup, adapter)].map(redactor.text),
     imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,
