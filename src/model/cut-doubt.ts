@@ -1,3 +1,4 @@
+import type { Message } from '../benchmark/types.ts'
 import { tokensOfLength } from '../text/tokens.ts'
 
 // A count this far below what the prompt's length predicts may be a cut, or a thrifty tokenizer.
@@ -10,6 +11,21 @@ const WINDOW_SLACK = 5
 export interface Count {
   length: number
   tokens: number
+  /** Prompts with one value have a like mix of scripts. Tokenizers differ threefold on the others. */
+  mix: number
+}
+
+/** What is known of the prompts of one mix: sums over all, and the limits of those proven whole. */
+interface Experience {
+  tokens: number
+  estimated: number
+  provenLength: number
+  provenRate?: number
+}
+
+export function mixOf(messages: Message[]): number {
+  const text = messages.map(({ content }) => content).join('')
+  return Math.round((4 * Buffer.byteLength(text)) / text.length)
 }
 
 /** Says which counts are worth a probe. A doubt is never a verdict, so it may err towards yes. */
@@ -28,39 +44,49 @@ export interface Doubts {
 export function createDoubts(): Doubts {
   const lengthsByCount = new Map<number, number>()
   const clearedCounts = new Set<number>()
-  const seen = { tokens: 0, estimated: 0, most: 0 }
-  const proven = { length: 0, rate: Infinity }
+  const experiences = new Map<number, Experience>()
+  let mostTokens = 0
+
+  function experienceOf({ mix }: Count): Experience {
+    const experience = experiences.get(mix) ?? { tokens: 0, estimated: 0, provenLength: 0 }
+    experiences.set(mix, experience)
+    return experience
+  }
 
   function looksLikeWindow({ length, tokens }: Count): boolean {
     if (clearedCounts.has(tokens) || tokens < 128) return false
     // No window is smaller than a prompt that the server has read, though some keep only half.
-    const isHighest = tokens >= seen.most
+    const isHighest = tokens >= mostTokens
     const gap = Math.abs(length - (lengthsByCount.get(tokens) ?? length))
     if (gap > (isHighest ? 8 : length / 4)) return true
     return isHighest && WINDOW_STEPS.some((step) => (tokens + WINDOW_SLACK) % step <= WINDOW_SLACK)
   }
 
-  function isLow({ length, tokens }: Count, isStored: boolean): boolean {
-    if (!isStored && length <= proven.length) return false
-    const provenRate = Number.isFinite(proven.rate) ? proven.rate : 1
-    const usualRate = isStored ? 0 : seen.tokens / Math.max(1, seen.estimated)
-    return tokens < LOW_SHARE * Math.max(provenRate, usualRate) * tokensOfLength(length)
+  function isLow(count: Count, isStored: boolean): boolean {
+    const { tokens, estimated, provenLength, provenRate = 1 } = experienceOf(count)
+    if (!isStored && count.length <= provenLength) return false
+    const usualRate = isStored ? 0 : tokens / Math.max(1, estimated)
+    return count.tokens < LOW_SHARE * Math.max(provenRate, usualRate) * tokensOfLength(count.length)
   }
 
   return {
     looksLikeWindow,
     isLow,
-    isUnproven: ({ length }) => length > 1.25 * proven.length,
-    see({ length, tokens }) {
+    isUnproven: (count) => count.length > 1.25 * experienceOf(count).provenLength,
+    see(count) {
+      const { length, tokens } = count
       if (!lengthsByCount.has(tokens)) lengthsByCount.set(tokens, length)
-      seen.tokens += tokens
-      seen.estimated += tokensOfLength(length)
-      seen.most = Math.max(seen.most, tokens)
+      mostTokens = Math.max(mostTokens, tokens)
+      const experience = experienceOf(count)
+      experience.tokens += tokens
+      experience.estimated += tokensOfLength(length)
     },
-    clear({ length, tokens }) {
-      clearedCounts.add(tokens)
-      proven.length = Math.max(proven.length, length)
-      proven.rate = Math.min(proven.rate, tokens / tokensOfLength(length))
+    clear(count) {
+      clearedCounts.add(count.tokens)
+      const experience = experienceOf(count)
+      const rate = count.tokens / tokensOfLength(count.length)
+      experience.provenLength = Math.max(experience.provenLength, count.length)
+      experience.provenRate = Math.min(experience.provenRate ?? rate, rate)
     },
   }
 }

@@ -2,7 +2,7 @@ import type { Message } from '../benchmark/types.ts'
 import { isAboutInput } from '../calls/failure.ts'
 import { createLimiter } from '../calls/limiter.ts'
 import { tokensOfLength } from '../text/tokens.ts'
-import { type Count, createDoubts } from './cut-doubt.ts'
+import { type Count, createDoubts, mixOf } from './cut-doubt.ts'
 import { type Probe, probeForCut } from './cut-probe.ts'
 import type { Reply } from './reply.ts'
 import { lengthOf } from './request.ts'
@@ -76,7 +76,7 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
   }
 
   function acquit(prompt: Prompt, trueTokens = prompt.tokens): true {
-    doubts.clear({ length: prompt.length, tokens: trueTokens })
+    doubts.clear({ ...prompt, tokens: trueTokens })
     provenKeys.add(prompt.key)
     return pass(prompt)
   }
@@ -108,7 +108,7 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
       case 'whole':
         return acquit(prompt, finding.tokens)
       case 'cut':
-        return convict({ length: prompt.length, tokens: finding.tokens }, cuts)
+        return convict({ ...prompt, tokens: finding.tokens }, cuts)
       case 'recounted':
         return convict(prompt, formerCuts)
       case 'fake':
@@ -125,6 +125,7 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
       key,
       source,
       length: lengthOf(messages),
+      mix: mixOf(messages),
       tokens: reply.usage?.inputTokens ?? 0,
       needsProof: LLAMA_CPP.test(reply.systemFingerprint ?? ''),
     }

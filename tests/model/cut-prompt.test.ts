@@ -66,6 +66,19 @@ test.each([
   },
 )
 
+test('a whole English prompt does not vouch for a shorter one in another script', async () => {
+  const answer = ({ prompt }) => {
+    const all = Math.ceil(prompt.length / 4 + 2 * (prompt.match(/\p{sc=Han}/gu)?.length ?? 0))
+    return reply('Yes', {
+      ...tokens(all < 512 ? all : 256 + (all % 256)),
+      system_fingerprint: 'b1-c',
+    })
+  }
+  const { ask } = connect(await startModel({ answer }))
+  expect(await ask(promptOf(1800))).toBe('Yes')
+  await expect(ask('渡轮准时出发'.repeat(50))).rejects.toThrow(CUT)
+})
+
 test('two lengths with one count expose the reply that had passed', async () => {
   const server = await startServer({ window: 3333 })
   const cache = newCache()
