@@ -27,6 +27,8 @@ POOL_SIZE = 8
 EVERY_APPEND = -1
 NEW_MESSAGES_ONLY = -1
 NO_BUDGET = 0
+# One extraction reads at most 100,000 tokens, and in some scripts a character is a token.
+MAX_WRITE_CHARACTERS = 60_000
 
 # The library would only warn, and count the session as one with nothing to remember.
 warnings.filterwarnings("error", "LLM memory extraction returned invalid", RuntimeWarning)
@@ -108,6 +110,18 @@ def model_failure_shown() -> Iterator[None]:
         raise
 
 
+def writes_of(messages: list[Any]) -> Iterator[list[Any]]:
+    batch: list[Any] = []
+    characters = 0
+    for message in messages:
+        characters += len(message.content)
+        if characters > MAX_WRITE_CHARACTERS:
+            yield batch
+            batch, characters = [], len(message.content)
+        batch.append(message)
+    yield batch
+
+
 def close() -> None:
     for client, pool in connections:
         client.close()
@@ -138,9 +152,12 @@ class Store:
             )
             for turn in session["turns"]
         ]
-        if messages:
+        if not messages:
+            return
+        thread = self.client.create_thread(user_id=self.user)
+        for batch in writes_of(messages):
             with model_failure_shown():
-                self.client.create_thread(user_id=self.user).add_messages(messages)
+                thread.add_messages(batch)
 
     def search(self, query: Json) -> Memories:
         results = self.client.search(

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { SESSIONS } from '../adapters/kit/drive.ts'
+import { longSession, SESSIONS } from '../adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { emptiest, startModel } from './support/model.ts'
 import { filledStore } from './support/store.ts'
@@ -67,6 +67,17 @@ test('the default model is asked not to reason, and both people are users', asyn
   expect(body).toMatchObject({ model: 'gpt-6-luna', reasoning_effort: 'none' })
   expect(JSON.stringify(body.messages)).toMatch(/\buser\b[^[]{0,120}\[8 May 2023\] Ben/)
   expect(JSON.stringify(body.messages)).not.toMatch(/assistant[^[]{0,120}\[8 May 2023\] Ben/)
+})
+
+test('the extractor reads all of a session that is longer than its token limit', async () => {
+  const system = await setUp(() => ({ thoughts: null, memories: [] }))
+  const session = longSession(80)
+  for (const turn of session.turns) turn.text += ' so it goes'.repeat(700)
+  await filledStore(NAME, system, { sessions: [session] })
+  const extractions = system.model.requests.filter(
+    ({ body }) => body.response_format?.json_schema?.schema.properties.memories,
+  )
+  expect(new Set(JSON.stringify(extractions).match(/\bp\d+x\b/g)).size).toBe(80)
 })
 
 test('a model’s refusal comes through with its status', async () => {
