@@ -8,7 +8,7 @@ import { FILES, type Run } from '../../src/results/run-folder.ts'
 import { readGit } from '../../src/run/code-state.ts'
 import { unlock } from '../../src/run/lock.ts'
 import { codeOf, isUserError, messageOf } from '../../src/support/errors.ts'
-import { createRedactor } from '../../src/support/redact.ts'
+import { redact } from '../../src/support/redact.ts'
 import { safeLines } from '../../src/support/terminal-text.ts'
 import { fileReportOf } from '../../src/vitest/channel.ts'
 import { groupShards, mergeShards } from '../../src/vitest/merge.ts'
@@ -125,11 +125,10 @@ export function createResultsReporter({
       )
       const outcome = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
       const { runs, faults } = outcome
-      const redactor = createRedactor(process.env, sources.options)
       const blocks = [
         ...runs.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),
         ...(isShard ? [] : writeLeaderboards(runs, sources)),
-        ...faults.map((fault) => safeLines(redactor.text(fault))),
+        ...faults.map((fault) => safeLines(redact(fault))),
         ...lastLinesOf(outcome),
       ]
       output.write(

@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path'
 import { z } from 'zod'
 import { isUserError, messageOf, UserError } from '../support/errors.ts'
 import { parseOptions } from '../support/parse-options.ts'
-import { createRedactor } from '../support/redact.ts'
+import { learnSecrets, redact } from '../support/redact.ts'
 import { safeLines } from '../support/terminal-text.ts'
 import { type PythonProcess, startPython } from './python-process.ts'
 import { optionOrEnv } from './require.ts'
@@ -50,14 +50,14 @@ export async function pythonAdapter(given: PythonAdapterOptions): Promise<Adapte
   const { options = {}, install = [], env, render = (session) => session } = given
   const file = resolve(given.file)
   const python = optionOrEnv(given.python, 'MEMTRIAL_PYTHON') ?? defaultPython()
-  const redactor = createRedactor(process.env, env, options)
+  learnSecrets(process.env, env, options)
   const states = new Map<number, ScopeState>()
   const bridge = startPython({
     python,
     file,
     env,
     importCure: importCure(python, [install].flat()),
-    onOutput: (line) => process.stderr.write(`${safeLines(redactor.text(line))}\n`),
+    onOutput: (line) => process.stderr.write(`${safeLines(redact(line))}\n`),
     onState: (store, state) => states.get(store)?.set(STATE_KEY, state),
   })
   const { methods, traits, version, sources } = await readDeclaration(bridge, file)

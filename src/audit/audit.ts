@@ -9,6 +9,7 @@ import { grade } from '../run/grade.ts'
 import type { Setup } from '../run/setup.ts'
 import { isCallError, messageOf, UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
+import { redact } from '../support/redact.ts'
 import { canProbe, deriveProbes, rightProbesFor } from './derive.ts'
 import { type Probe, RIGHT } from './probe.ts'
 import { type ProbeOptions, readProbes } from './probe-file.ts'
@@ -70,7 +71,7 @@ export async function auditJudge(
       const { correct, reason = null } = await grade(setup, { question, answer, memories: [] }, ask)
       return { ...probe, accepted: correct, reason }
     } catch (error) {
-      const reason = context.redactor.text(messageOf(error))
+      const reason = redact(messageOf(error))
       if (isCallError(error) && error.kind === 'fatal') context.stop.request(reason)
       return { ...probe, accepted: null, reason }
     }

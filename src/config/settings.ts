@@ -4,6 +4,7 @@ import type { z } from 'zod'
 import { UserError } from '../support/errors.ts'
 import { builtInBenchmarkNames } from '../support/package.ts'
 import { keysOf, parseOptions } from '../support/parse-options.ts'
+import { learnSecrets } from '../support/redact.ts'
 import { suggest } from '../support/suggest.ts'
 import { findLabelled } from './adapters.ts'
 import { type MemtrialOptions, type Settings, settingsSchema } from './schema.ts'
@@ -37,6 +38,7 @@ export function resolveSettings({ root, options, env }: Sources, benchmark?: str
     if (layer.split) delete given.dataset
     Object.assign(given, layer)
   }
+  learnSecrets(env, options, given)
   const settings = parseOptions(settingsSchema, given, 'the options of memtrial()')
   const configured = layers[1]?.adapter ?? common.adapter
   if (settings.adapter && given.adapter !== configured) {

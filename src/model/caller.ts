@@ -2,6 +2,7 @@ import { isAboutInput, toCallError } from '../calls/failure.ts'
 import { isRetryable, withDeadline, withRetries } from '../calls/retry.ts'
 import type { Endpoint } from '../config/endpoints.ts'
 import { CallError, codeOf } from '../support/errors.ts'
+import { redactData } from '../support/redact.ts'
 import type { Chat } from './chat.ts'
 import type { ModelContext } from './context.ts'
 import { createMeter } from './meter.ts'
@@ -25,7 +26,7 @@ export interface Caller {
 }
 
 export function createCaller(endpoint: Endpoint, context: ModelContext): Caller {
-  const { settings, budget, stop, redactor, log } = context
+  const { settings, budget, stop, log } = context
   const name = `The ${endpoint.role} model (${endpoint.model})`
   const meter = createMeter(endpoint, settings.prices, budget)
   const throttle = context.throttleFor(endpoint.baseUrl)
@@ -35,7 +36,7 @@ export function createCaller(endpoint: Endpoint, context: ModelContext): Caller 
 
   async function attempt(body: Body, timeoutMs: number, onLoss?: OnLoss): Promise<[Reply, number]> {
     // A run that calls nothing never loads the SDK.
-    chat ??= import('./chat.ts').then(({ createChat }) => createChat(endpoint, redactor))
+    chat ??= import('./chat.ts').then(({ createChat }) => createChat(endpoint))
     const send = await chat
     const tab = await meter.open(body)
     const startMs = performance.now()
@@ -55,7 +56,7 @@ export function createCaller(endpoint: Endpoint, context: ModelContext): Caller 
     log.debug(
       `${endpoint.role} call: ${durationMs} ms, ${reply.usage?.inputTokens ?? 'unknown'} tokens read`,
     )
-    return [{ ...reply, text: redactor.known(reply.text) }, durationMs]
+    return [{ ...reply, text: redactData(reply.text) }, durationMs]
   }
 
   const isAbsent = (failure: CallError): boolean =>

@@ -3,7 +3,7 @@ import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
 import { CallError, codeOf, type FailureKind, isCallError, messageOf } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
-import type { Redactor } from '../support/redact.ts'
+import { redact } from '../support/redact.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { failureOf, readCompletion } from './completion.ts'
 import type { Reply } from './reply.ts'
@@ -20,10 +20,10 @@ const OVERFLOW =
 const WITHDRAWN =
   /\bmodel\b[^,]{0,80}\b(?:deprecated|decommissioned|retired|withdrawn|discontinued|shut down|no longer (?:available|supported|exists))|model_(?:deprecated|decommissioned)/i
 
-export async function createChat(endpoint: Endpoint, redactor: Redactor): Promise<Chat> {
+export async function createChat(endpoint: Endpoint): Promise<Chat> {
   const client = await createClient(endpoint)
   // Redacted first, since half a secret would not be recognised.
-  const quote = (text: string): string => shorten(redactor.text(text), 400)
+  const quote = (text: string): string => shorten(redact(text), 400)
   const learnt = new Set<Workaround>(takesNoReasoning(endpoint.model) ? [RENAME_LIMIT] : [])
 
   async function chat(body: Body, signal: AbortSignal, tried: Workaround[] = []): Promise<Reply> {

@@ -3,7 +3,6 @@ import { createStop, type Stop } from '../calls/stop.ts'
 import { createThrottle, type Throttle } from '../calls/throttle.ts'
 import type { Settings } from '../config/schema.ts'
 import type { Log } from '../support/log.ts'
-import { createRedactor, type Redactor } from '../support/redact.ts'
 import { type Budget, createBudget, type Spending } from './budget.ts'
 import { createReplyCache, type ReplyCache } from './cache.ts'
 
@@ -15,7 +14,6 @@ export interface ModelContext {
   cache: ReplyCache
   budget: Budget
   stop: Stop
-  redactor: Redactor
   log: Log
 }
 
@@ -50,6 +48,5 @@ export function createModelContext(
     throttleFor,
     cache: createReplyCache(settings, log.once),
     budget: createBudget(settings, stop, spending),
-    redactor: createRedactor(process.env, settings),
   }
 }

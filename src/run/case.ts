@@ -7,6 +7,7 @@ import type { CaseRecord, Scores, Stage } from '../results/schema.ts'
 import { reaches } from '../stats/metric.ts'
 import { isCallError, isUserError, messageOf } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
+import { redact } from '../support/redact.ts'
 import { type Ask, createAsk } from './case-model.ts'
 import type { RunContext } from './context.ts'
 import { extractAnswer } from './extractive.ts'
@@ -108,8 +109,8 @@ export function failCase(
   stage: Stage,
   error: unknown,
 ): CaseRecord {
-  const { stop, redactor } = context
-  const message = redactor.text(messageOf(error))
+  const { stop } = context
+  const message = redact(messageOf(error))
   const isCutShort = stop.wasCauseOf(error)
   if (isUserError(error) || (isCallError(error) && error.kind === 'fatal')) stop.request(message)
   return save(context, {

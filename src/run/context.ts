@@ -5,7 +5,6 @@ import type { Settings } from '../config/schema.ts'
 import type { Model } from '../model/model.ts'
 import type { StoreRecord } from '../results/schema.ts'
 import type { Log } from '../support/log.ts'
-import type { Redactor } from '../support/redact.ts'
 import type { EmptyGuard } from './empty-guard.ts'
 import type { BackendBreakers } from './first-failures.ts'
 import type { Journal } from './journal.ts'
@@ -33,6 +32,5 @@ export interface RunContext {
   storesLeft: Map<string, StoreRecord[]>
   borrowed?: BorrowedStores
   stop: Stop
-  redactor: Redactor
   log: Log
 }

@@ -3,7 +3,7 @@ import type { AdapterEntry } from '../config/adapters.ts'
 import { readEnvFile } from '../config/env-file.ts'
 import type { Settings } from '../config/schema.ts'
 import { hashOf } from '../support/hash.ts'
-import { createRedactor } from '../support/redact.ts'
+import { redactSettings } from '../support/redact.ts'
 
 // The harness's own variables count by what they set.
 const NOT_THE_ADAPTERS = /^(?:MEMTRIAL|OPENAI|ANSWER|EVAL|HF)_|_PROXY$/i
@@ -24,5 +24,5 @@ export async function hashEnvironment(
   const words = Object.entries(entry.options).filter(
     ([name, value]) => /key$/i.test(name) && PLAIN_WORD.test(String(value)),
   )
-  return hashOf([createRedactor(variables).settings(variables), words])
+  return hashOf([redactSettings(variables), words])
 }

@@ -105,5 +105,5 @@ const readTime = memoize((text) => parseDate(text) ?? text)
 
 function timeOf(time: Returned['time']): string | undefined {
   if (time instanceof Date) return time.toISOString()
-  return time ? readTime(String(time)) : undefined
+  return time ? redactData(readTime(String(time))) : undefined
 }

@@ -6,7 +6,7 @@ import { importNotesOf } from '../results/imported.ts'
 import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../results/schema.ts'
 import { hashOf } from '../support/hash.ts'
 import { packageVersion } from '../support/package.ts'
-import { createRedactor } from '../support/redact.ts'
+import { redact, redactSettings } from '../support/redact.ts'
 import type { Setup } from './setup.ts'
 
 const NO_MODELS = { answerer: null, answerParams: null, judgeModel: null, judgeParams: null }
@@ -45,7 +45,7 @@ export function fingerprintOf(setup: Setup): Fingerprint {
     judgePrompts: judgeEndpoint ? hashOf(protocol.templates.judge) : lexicalVersion,
     judgeVotes: judgeEndpoint ? settings.judgeVotes : 1,
   }
-  return createRedactor(process.env, settings).settings(fingerprint)
+  return redactSettings(fingerprint)
 }
 
 function answeringOf({
@@ -74,7 +74,6 @@ export function buildManifest(
 ): Manifest {
   const { benchmark, settings, replay } = setup
   const { root: _root, cache: _cache, ...portable } = settings
-  const redactor = createRedactor(process.env, settings, adapter.options)
   const startedAt = new Date().toISOString()
   const fingerprint = fingerprintOf(setup)
   const ids = cases.map(({ id }) => id)
@@ -86,20 +85,18 @@ export function buildManifest(
     benchmark: { name: benchmark.name, title: benchmark.title, credit: benchmark.credit },
     split: setup.split,
     // A password such as "postgres" must not garble the path that `memtrial clear` loads.
-    adapter: { ...redactor.settings(adapter), source, name, label },
+    adapter: { ...redactSettings(adapter), source, name, label },
     fingerprint,
     recallRule: recallRuleOf(setup),
-    // A replay keeps its source's hits.
-    recallRule: replay ? replay.manifest.recallRule : 2,
     fallbacks: setup.fallbacks,
-    notes: [...setup.notes, ...runNotes(setup, adapter)].map(redactor.text),
+    notes: [...setup.notes, ...runNotes(setup, adapter)].map(redact),
     imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,
     until: settings.until,
     reused: replay && {
       run: replay.manifest.run,
       stage: replay.from === 'judge' ? 'answer' : 'search',
     },
-    settings: redactor.settings({
+    settings: redactSettings({
       ...portable,
       answerBaseUrl: setup.answerEndpoint?.baseUrl,
       judgeBaseUrl: setup.judgeEndpoint?.baseUrl,
@@ -116,7 +113,7 @@ export function buildManifest(
       fingerprint: { ...fingerprint, ...NO_MODELS },
       roles: [setup.answerer, setup.judge],
       // Redacted, so that a new key does not cost the run.
-      adapter: redactor.settings({ source, label, version, options }),
+      adapter: redactSettings({ source, label, version, options }),
       stages: [settings.until, replay?.from, replay?.manifest.startedAt, settings.stores],
       ids,
     }),

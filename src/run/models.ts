@@ -3,6 +3,7 @@ import type { Endpoint } from '../config/endpoints.ts'
 import type { ModelContext } from '../model/context.ts'
 import { createModel, type Model } from '../model/model.ts'
 import type { CaseRecord } from '../results/schema.ts'
+import { redact } from '../support/redact.ts'
 import type { RunContext } from './context.ts'
 import { withBreaker } from './first-failures.ts'
 import type { Journal } from './journal.ts'
@@ -41,7 +42,7 @@ function selectedInAllShards({ setup, cases, shard }: Selection): Case[] {
  * Those cases become errors, which keep their hits and are redone by a resume.
  */
 export async function revokeFlawed(
-  { journal, models, redactor }: Pick<RunContext, 'journal' | 'models' | 'redactor'>,
+  { journal, models }: Pick<RunContext, 'journal' | 'models'>,
   cases: readonly Case[],
 ): Promise<void> {
   const byId = new Map(cases.map((item) => [item.id, item]))
@@ -56,7 +57,7 @@ export async function revokeFlawed(
         ...pendingRecord(item),
         ...carriedOver(record, call.role),
         usage: record.usage,
-        error: { stage: call.role, message: redactor.text(flaw) },
+        error: { stage: call.role, message: redact(flaw) },
       })
     }
     journal.calls.put({ ...call, valid: false })

@@ -80,7 +80,7 @@ async function open(
 ): Promise<ActiveRun> {
   const { setup, cases, entry, shared, shard } = options
   const { settings, replay } = setup
-  const { stop, log, redactor } = shared
+  const { stop, log } = shared
   const info = (
     entry && adapter ? describeAdapter(entry, adapter, setup) : replay?.manifest.adapter
   ) as AdapterInfo
@@ -113,7 +113,7 @@ async function open(
   seedRecords(journal, replay ? fresh.filter(({ id }) => !journal.records.has(id)) : fresh)
   options.onFolder(folder)
   const models = createModels(options, journal)
-  if (isResumed) await revokeFlawed({ journal, models, redactor }, cases)
+  if (isResumed) await revokeFlawed({ journal, models }, cases)
 
   const { unfinished, unsearched, hasHits } = isResumed
     ? progressOf(journal, cases)
@@ -141,7 +141,6 @@ async function open(
     storesLeft: groupBy(storesLeft, (store) => store.scenario),
     borrowed,
     stop,
-    redactor,
     log,
   }
   const schedule = createSchedule(context, backend, { unsearched, restarted })

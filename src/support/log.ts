@@ -1,4 +1,4 @@
-import { createRedactor } from './redact.ts'
+import { redact } from './redact.ts'
 import { safeLines } from './terminal-text.ts'
 
 export interface Log {
@@ -10,11 +10,10 @@ export interface Log {
 
 /** Prints without secrets or control characters, on stderr so that stdout stays data. */
 export function createLog(settings: { debug: boolean }, belowProgress = false): Log {
-  const redactor = createRedactor(process.env, settings)
   const printed = new Set<string>()
   const clearLine = belowProgress ? '\r\x1b[K' : ''
   const info = (message: string): void => {
-    process.stderr.write(`${clearLine}${safeLines(redactor.text(message))}\n`)
+    process.stderr.write(`${clearLine}${safeLines(redact(message))}\n`)
   }
   return {
     info,

@@ -1,5 +1,4 @@
 // The secrets that this process knows, and the functions that every way out of it goes through.
-import { messageOf } from './errors.ts'
 import { isSecret, SECRET_PARAMETER, type Secret, secretsIn, URL_CREDENTIALS } from './secrets.ts'
 
 export const REDACTED = '[redacted]'
@@ -112,25 +111,4 @@ function partsOf({ value }: Secret): string[] {
     parts.push(value.slice(start, start + PART_LENGTH))
   }
   return parts
-}
-
-export interface Redactor {
-  text(text: string): string
-  known(text: string): string
-  settings<T>(value: T): T
-  error(error: unknown): Error
-}
-
-export function createRedactor(...sources: unknown[]): Redactor {
-  learnSecrets(...sources)
-  return {
-    text: redact,
-    known: redactData,
-    settings: redactSettings,
-    error(error) {
-      if (!(error instanceof Error)) return new Error(redact(messageOf(error)))
-      const { name, message, stack = '' } = error
-      return Object.assign(new Error(redact(message)), { name, stack: redact(stack) })
-    },
-  }
 }

@@ -19,7 +19,6 @@ import { UserError } from '../support/errors.ts'
 import { extend } from '../support/extend.ts'
 import { groupBy } from '../support/group-by.ts'
 import { createLog } from '../support/log.ts'
-import { createRedactor } from '../support/redact.ts'
 import { oneLine } from '../support/terminal-text.ts'
 import { type Briefing, type FileReport, fileReportOf, markerOf } from './channel.ts'
 import { caseName, createWordFilter, requestedCategories, tagsOf } from './filter.ts'
@@ -56,11 +55,8 @@ export async function describeBenchmark<Options, Data>(
   const sources = { root: briefing.root, options: briefing.options, env: process.env }
   const settings = resolveSettings(sources, benchmark.name)
   const log = createLog(settings, briefing.showsProgress)
-  const rethrow = (error: unknown): never => {
-    throw createRedactor(process.env, settings).error(error)
-  }
   const requested = requestedCategories(benchmark, briefing.filter)
-  const setup = await setUp(benchmark, sources, log, requested).catch(rethrow)
+  const setup = await setUp(benchmark, sources, log, requested)
   report.groups = [...setup.groups.categories, ...setup.groups.tags]
   report.aliases = Object.keys(setup.groups.aliases)
   const mistake = describeUnknownTag(briefing.requiredTags, [...report.groups, ...report.aliases])
@@ -72,9 +68,9 @@ export async function describeBenchmark<Options, Data>(
   beforeAll(async () => {
     report.hasCases = true
     const cases = selectedIn(file, share)
-    worker = await startWorker({ briefing, setup, log, report, cases }).catch(rethrow)
+    worker = await startWorker({ briefing, setup, log, report, cases })
   }, 0)
-  afterAll(() => worker?.close().catch(rethrow), 0)
+  afterAll(() => worker?.close(), 0)
 
   const matches = createWordFilter(briefing.word, setup.groups)
   for (const [scenario, cases] of groupBy(share, (item) => item.scenario)) {

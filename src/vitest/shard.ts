@@ -8,7 +8,7 @@ import { FILES } from '../results/run-folder.ts'
 import { fingerprintOf } from '../run/manifest.ts'
 import type { Setup } from '../run/setup.ts'
 import { hashOf } from '../support/hash.ts'
-import { createRedactor } from '../support/redact.ts'
+import { redactSettings } from '../support/redact.ts'
 import type { Briefing, FileReport, Parcel } from './channel.ts'
 
 const NOT_CARRIED = [
@@ -32,7 +32,7 @@ export function configurationOf(setup: Setup, { label, filter }: Briefing): Reco
   const entry = adapterEntries(setup.settings).find((other) => other.label === label)
   const parts = {
     ...fingerprintOf(setup),
-    adapter: createRedactor(process.env, setup.settings).settings({ ...entry }),
+    adapter: redactSettings({ ...entry }),
     until: setup.settings.until,
     selection: [filter, setup.cases.map(({ id }) => id)],
     fallbacks: setup.fallbacks,

@@ -12,6 +12,7 @@ import type { Setup } from '../run/setup.ts'
 import { trackDescendants } from '../support/descendants.ts'
 import { UserError } from '../support/errors.ts'
 import type { Log } from '../support/log.ts'
+import { redact } from '../support/redact.ts'
 import type { Briefing, FileReport, Parcel } from './channel.ts'
 import { openSession, type Session } from './session.ts'
 import { pack } from './shard.ts'
@@ -79,7 +80,7 @@ export async function startWorker({
       } finally {
         stopListening()
         await endLeftovers()
-        const stopped = shared.stop.reason && shared.redactor.text(shared.stop.reason)
+        const stopped = shared.stop.reason && redact(shared.stop.reason)
         session.announce({ folder: run.folder, benchmark: benchmark.name, stopped })
         if (briefing.isCarried)
           report.parcel = { ...pack(run.folder, cases, setup.cases, stopped), digests }

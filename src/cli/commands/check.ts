@@ -9,7 +9,7 @@ import { loadSettings } from '../../config/project.ts'
 import type { Settings } from '../../config/schema.ts'
 import { type CheckResult, checkAdapter } from '../../conformance/check.ts'
 import { UserError } from '../../support/errors.ts'
-import { createRedactor } from '../../support/redact.ts'
+import { redactSettings } from '../../support/redact.ts'
 import { oneLine } from '../../support/terminal-text.ts'
 
 const EXIT_FAILED = 1
@@ -32,7 +32,7 @@ export function register(program: Command): void {
       const checks = await withStdoutOnStderr(() => check(entry, settings))
       const passed = checks.every(({ status }) => status !== 'failed')
       const report = { adapter: entry.label, passed, checks }
-      const safe = createRedactor(process.env, settings).settings(report)
+      const safe = redactSettings(report)
       console.log(json ? inertJson(safe, 2) : format(safe.adapter, safe.checks))
       if (!passed) process.exitCode = EXIT_FAILED
     })
