@@ -37,7 +37,7 @@ def chat_model(options: Json) -> ChatOpenAI:
 
 
 class ModelWatch(AsyncCallbackHandler):  # type: ignore[misc]
-    """LangMem drops a cut reply. Once it has memories, it retries a failing model endlessly."""
+    """LangMem drops a cut reply. Once it has memories, it hides why its model fails."""
 
     def __init__(self) -> None:
         self.failure: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
