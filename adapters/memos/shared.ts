@@ -12,6 +12,7 @@ export const memosOptions = z.strictObject({
   threshold: z.number().min(0).max(1).default(0),
   preferences: z.int().min(0).max(25).default(6),
   mode: z.enum(['fast', 'fine', 'mixture']).default('fast'),
+  dedup: z.enum(['mmr', 'sim', 'no']).default('mmr'),
 })
 
 export type MemosOptions = z.output<typeof memosOptions>

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import adapter from '../../adapters/memos.ts'
 import { memosCloud, memosServer } from './doubles/memos.ts'
-import { describeHttpAdapter, ingest, longSession, SESSIONS, start } from './kit/index.ts'
+import { describeHttpAdapter, ingest, longSession, QUERY, SESSIONS, start } from './kit/index.ts'
 
 const cloud = { adapter, double: memosCloud, manyTurns: 1000 }
 const server = { adapter, double: memosServer, options: { edition: 'server' }, keyless: true }
@@ -40,8 +40,35 @@ test.each([
   await expect(store.search({ text, topK: 5 }, call)).rejects.toMatchObject({ kind })
 })
 
-test('a deletion that the server reports as failed is an error', async () => {
+describe('the server’s silent failures', () => {
+  test('a deletion that leaves memories is an error', async () => {
+    const { double, store, call } = await start(server)
+    await ingest(store)
+    double.memory.remove = () => 0
+    await expect(store.clear(call)).rejects.toThrow('did not delete')
+  })
+
+  test('no hit from a store with memories is an error, unless a threshold explains it', async () => {
+    const strict = await start(server, { threshold: 0.45 })
+    await ingest(strict.store)
+    expect(await strict.store.search({ text: 'volcano', topK: 5 }, strict.call)).toEqual([])
+
+    const { double, store, call } = await start(server)
+    await ingest(store)
+    double.memory.failing = true
+    await expect(store.search(QUERY, call)).rejects.toThrow('a failed search')
+  })
+
+  test('a session with nothing to remember is no error, and leaves nothing', async () => {
+    const { double, store } = await start(server)
+    await ingest(store, [{ id: 's1', turns: [{ id: 't1', role: 'assistant', text: 'Hello.' }] }])
+    expect(double.memory.all()).toEqual([])
+  })
+})
+
+test('the server’s list leaves out a memory that was merged into another', async () => {
   const { double, store, call } = await start(server)
-  double.memory.failing = true
-  await expect(store.clear(call)).rejects.toThrow('did not delete')
+  await ingest(store)
+  double.memory.all()[0].status = 'archived'
+  expect(await store.list(call)).toHaveLength(2)
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { KEY, pageOf, reply } from '../kit/index.ts'
+import { KEY, pageOf } from '../kit/index.ts'
 
 const id = z.string().min(1).max(100)
 const relativity = z.number().min(0).max(1).default(0.45)
@@ -102,6 +102,7 @@ export function memosCloud(memory) {
   }
 }
 
+/** As the real server, it answers 200 whatever went wrong. */
 export function memosServer(memory) {
   const cube = z.array(id).length(1)
   const ok = (data) => ({ code: 200, message: 'ok', data })
@@ -111,7 +112,7 @@ export function memosServer(memory) {
       memories: items.map((item) => ({
         id: item.id,
         memory: item.text,
-        metadata: { session_id: item.session, relativity: item.score },
+        metadata: { session_id: item.session, relativity: item.score, status: item.status },
       })),
     },
   ]
@@ -122,13 +123,14 @@ export function memosServer(memory) {
       'POST /product/add': {
         body: z.strictObject({
           user_id: id,
-          session_id: id,
+          session_id: id.optional(),
+          mode: z.literal('fast').optional(),
           writable_cube_ids: cube,
           messages,
           async_mode: z.literal('sync'),
         }),
         handle({ body }) {
-          if (memory.failing) return reply(500, { code: 500, message: 'The model failed' })
+          if (memory.failing && body.mode !== 'fast') return ok([])
           const stored = memory.store(body.writable_cube_ids[0], itemsOf(body, body.session_id))
           return ok(stored.map((item) => ({ memory_id: item.id, memory: item.text })))
         },
@@ -140,16 +142,21 @@ export function memosServer(memory) {
           query: z.string(),
           reference_time: z.string().optional(),
           mode: z.enum(['fast', 'fine', 'mixture']),
+          dedup: z.enum(['mmr', 'sim', 'no']),
           relativity,
           top_k: z.int().min(1).default(10),
-          include_preference: z.boolean(),
-          pref_top_k: z.int().min(0),
+          include_preference: z.boolean().default(true),
+          pref_top_k: z.int().min(0).default(6),
           search_tool_memory: z.boolean(),
           include_skill_memory: z.boolean(),
         }),
         handle({ body }) {
           const limits = { facts: body.top_k, preferences: body.pref_top_k }
-          return onWire(body.user_id, sort(relevant(memory, body), limits))
+          if (memory.failing) return ok({ text_mem: [], pref_mem: [] })
+          // Something is always nearest.
+          const hits = relevant(memory, body)
+          const nearest = hits.length > 0 || body.relativity > 0 ? hits : memory.list(body.user_id)
+          return onWire(body.user_id, sort(nearest, limits))
         },
       },
       'POST /product/get_memory': {
@@ -163,8 +170,8 @@ export function memosServer(memory) {
       'POST /product/delete_memory': {
         body: z.strictObject({ user_id: id, writable_cube_ids: cube }),
         handle({ body }) {
-          if (!memory.failing) memory.remove(body.writable_cube_ids[0])
-          return ok({ status: memory.failing ? 'failure' : 'success' })
+          memory.remove(body.writable_cube_ids[0])
+          return ok({ status: 'failure' })
         },
       },
     },
