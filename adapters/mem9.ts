@@ -12,6 +12,7 @@ import { roleOf } from './shared/turns.ts'
 
 const MEMORIES = '/v1alpha2/mem9s/memories'
 const MAX_LIMIT = 200
+const MAX_SENDS = 2
 const MAX_DELETED_PER_REQUEST = 1000
 
 const mem9Options = z.strictObject({
@@ -47,8 +48,10 @@ export default defineAdapter({
     },
     methods: ['list', 'clear'],
     verified: {
-      against: 'contract',
-      detail: 'A test double, and the vendor’s OpenAPI schema of May 2026; not the live service.',
+      against: 'real',
+      detail:
+        'Its server (commit 1516bd8) on PostgreSQL, with a scripted model; not on TiDB, and not ' +
+        'the hosted service.',
     },
   },
   traits: {
@@ -112,10 +115,18 @@ function openStore(http: Http, scope: Scope, options: z.output<typeof mem9Option
         content: labelled(turn, session),
         seq,
       }))
+      const session_id = prefix + session.id
+      const countFacts = async (): Promise<number> =>
+        (await read({ session_id, memory_type: 'insight', limit: 1 }, call)).total
+      let facts = 0
       for (const messages of batches(all, options.turnsPerRequest)) {
-        const session_id = prefix + session.id
         const body = { agent_id, session_id, messages, mode: 'smart', sync: true }
-        await http({ method: 'POST', path: MEMORIES, body, reply: written }, call)
+        const before = facts
+        // The server answers "ok" when the model call that merges new facts fails, and drops them.
+        for (let sent = 0; sent < MAX_SENDS && facts === before; sent++) {
+          await http({ method: 'POST', path: MEMORIES, body, reply: written }, call)
+          facts = await countFacts()
+        }
       }
     },
     async search({ text, topK }, call) {

@@ -21,10 +21,10 @@ export default defineAdapter({
     },
     methods: ['list', 'clear'],
     verified: {
-      against: 'contract',
+      against: 'real',
       detail:
-        'Test doubles, its OpenAPI schemas and a reading of its source (commit 1e8fedd5); ' +
-        'not a live server, processor or Keycloak.',
+        'Its server (commit 1e8fedd5) on SQLite and on PostgreSQL, with Keycloak 26.6.4 and a ' +
+        'scripted embedder. The cognition processor: a test double and a reading of its source.',
     },
   },
   traits: {

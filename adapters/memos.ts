@@ -15,10 +15,10 @@ export default defineAdapter({
     },
     methods: ['list', 'clear'],
     verified: {
-      against: 'contract',
+      against: 'real',
       detail:
-        'Test doubles, and the cloud client and server models of MemoryOS 2.0.33; not the live ' +
-        'service or server.',
+        'The server of MemoryOS 2.0.33 on Neo4j and on PostgreSQL, with a scripted model. The ' +
+        'cloud: a test double and that package’s client; not the live service.',
     },
   },
   traits: {

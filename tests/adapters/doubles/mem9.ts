@@ -44,12 +44,14 @@ export const mem9Api = (memory) => ({
       query: z.strictObject({
         agent_id: z.string(),
         q: z.string().optional(),
+        session_id: z.string().optional(),
         memory_type: z.literal('insight').optional(),
         limit: z.coerce.number().min(1).max(200),
         offset: z.coerce.number().default(0),
       }),
-      handle: withKey(({ query: { agent_id, q, limit, offset } }) => {
-        const all = q ? memory.search(agent_id, q) : memory.list(agent_id)
+      handle: withKey(({ query: { agent_id, q, session_id, limit, offset } }) => {
+        const found = q ? memory.search(agent_id, q) : memory.list(agent_id)
+        const all = found.filter((item) => !session_id || item.session_id === session_id)
         const { items, total } = pageOf(all, { size: limit, offset })
         return { memories: items.map(onWire), total, limit, offset }
       }),
