@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
-import { dateInWords } from '../src/adapter/render.ts'
-import type { Memory, Scope, Store } from '../src/adapter/types.ts'
+import type { Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { extend } from '../src/support/extend.ts'
+import { dateInWords } from '../src/text/render.ts'
 import { createIndex } from './bm25/index.ts'
 import { createTurnStore } from './shared/turn-store.ts'
 

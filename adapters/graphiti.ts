@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
 import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import { withSpeaker } from '../src/adapter/render.ts'
 import { optionOrEnv } from '../src/adapter/require.ts'
 import { UserError } from '../src/support/errors.ts'
+import { withSpeaker } from '../src/text/render.ts'
 import {
   extractionModels,
   extractionOptions,

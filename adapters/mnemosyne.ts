@@ -5,8 +5,8 @@ import { z } from 'zod'
 import { splitLongTurns } from '../src/adapter/batch.ts'
 import { type Downloads, defineAdapter } from '../src/adapter/define.ts'
 import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import { withDate, withSpeaker } from '../src/adapter/render.ts'
-import type { Session } from '../src/adapter/types.ts'
+import type { Session } from '../src/contract/adapter.ts'
+import { withDate, withSpeaker } from '../src/text/render.ts'
 import { inFolders, storesFolder } from './shared/folder-store.ts'
 import {
   DEFAULT_EMBEDDER,

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
 import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import { withDate } from '../src/adapter/render.ts'
 import { requireEnv } from '../src/adapter/require.ts'
-import type { Session } from '../src/adapter/types.ts'
+import type { Session } from '../src/contract/adapter.ts'
+import { withDate } from '../src/text/render.ts'
 import {
   extractionModels,
   extractionOptions,

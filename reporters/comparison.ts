@@ -1,4 +1,4 @@
-import type { Comparison } from '../src/compare/types.ts'
+import type { Comparison } from '../src/analysis/compare/types.ts'
 import { comparisonCsv } from './comparison/csv.ts'
 import { comparisonHtml } from './comparison/html.ts'
 import { comparisonMarkdown } from './comparison/markdown.ts'

@@ -1,5 +1,5 @@
-import type { Manifest, SlimRecord } from '../src/results/schema.ts'
-import type { Group, Summary } from '../src/results/summary.ts'
+import type { Manifest, SlimRecord } from '../src/contract/record.ts'
+import type { Group, Summary } from '../src/contract/summary.ts'
 import {
   CAUSES_BY_CATEGORY_KEY,
   causeAdvice,

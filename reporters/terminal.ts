@@ -1,6 +1,6 @@
 import colors from 'picocolors'
-import type { Manifest } from '../src/results/schema.ts'
-import type { Group, Summary } from '../src/results/summary.ts'
+import type { Manifest } from '../src/contract/record.ts'
+import type { Group, Summary } from '../src/contract/summary.ts'
 import { oneLine, shorten } from '../src/support/terminal-text.ts'
 import { causeAdvice, causeTable } from './content/causes.ts'
 import { gateStory, type Tone } from './content/gate.ts'

@@ -8,9 +8,10 @@ import { globSync } from 'tinyglobby'
 
 // What users import, and what the code finds by its path.
 const ENTRIES = [
-  'src/index.ts',
-  'src/{vitest,conformance}/index.ts',
-  'src/cli/{main,commands/*}.ts',
+  'index.ts',
+  'plugin/worker/index.ts',
+  'src/adapter/conformance/index.ts',
+  'cli/{main,commands/*}.ts',
   'adapters/*.ts',
   'benches/*/benchmark.ts',
 ]
@@ -18,7 +19,7 @@ const ENTRIES = [
 const root = join(import.meta.dirname, '..')
 const folder = process.argv[2] ?? join(root, 'dist')
 const entries = globSync(ENTRIES, { cwd: root })
-const isCore = (path) => /^(?:src|node_modules)/.test(relative(root, path))
+const isCore = (path) => /^(?:src|plugin|node_modules)/.test(relative(root, path))
 
 await build({
   cwd: root,

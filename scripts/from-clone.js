@@ -6,14 +6,17 @@ import { pathToFileURL } from 'node:url'
 import fastGlob from 'fast-glob'
 
 const ROOT = join(import.meta.dirname, '..')
-const BUILD = join(ROOT, 'dist', 'src', 'index.js')
-const SOURCE = join(ROOT, 'src', 'index.ts')
+const BUILD = join(ROOT, 'dist', 'index.js')
+const SOURCE = join(ROOT, 'index.ts')
 
 function isBuildFresh() {
   const builtMs = statSync(BUILD, { throwIfNoEntry: false })?.mtimeMs ?? 0
   // A folder's time shows a file that was deleted or moved in.
   const options = { cwd: ROOT, stats: true, onlyFiles: false, ignore: ['**/__pycache__'] }
-  const entries = fastGlob.sync('{src,adapters,benches,reporters,datasets/catalogue}/**', options)
+  const entries = fastGlob.sync(
+    '{src,plugin,cli,adapters,benches,reporters,datasets/catalogue}/**',
+    options,
+  )
   return entries.every(({ stats }) => stats.ctimeMs < builtMs)
 }
 
@@ -22,7 +25,8 @@ async function fromSource(options) {
   const { memtrial } = await createJiti(import.meta.url).import(SOURCE)
   const alias = [
     { find: /^memtrial$/, replacement: SOURCE },
-    { find: /^memtrial\/(vitest|conformance)$/, replacement: join(ROOT, 'src', '$1', 'index.ts') },
+    { find: 'memtrial/vitest', replacement: join(ROOT, 'plugin/worker/index.ts') },
+    { find: 'memtrial/conformance', replacement: join(ROOT, 'src/adapter/conformance/index.ts') },
   ]
   return [memtrial(options), { name: 'memtrial:source', config: () => ({ resolve: { alias } }) }]
 }

@@ -1,8 +1,8 @@
 import type { z } from 'zod'
 import { sendRequest } from '../../src/adapter/http.ts'
 import { importPeer } from '../../src/adapter/require.ts'
-import type { Call } from '../../src/adapter/types.ts'
 import { kindOfStatus, retryAfterMs } from '../../src/calls/failure.ts'
+import type { Call } from '../../src/contract/adapter.ts'
 import { CallError, messageOf } from '../../src/support/errors.ts'
 
 const SDK = '@aws-sdk/client-bedrock-agentcore'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory } from '../../src/adapter/types.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 import { withEventDates, withPassages } from '../shared/preset.ts'
 
 const fact = z.object({

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Http } from '../../src/adapter/http.ts'
-import type { Call, Memory } from '../../src/adapter/types.ts'
 import { pollUntil } from '../../src/adapter/wait.ts'
+import type { Call, Memory } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { deleteAt } from '../shared/delete.ts'
 import { allPages } from '../shared/pages.ts'

@@ -3,7 +3,7 @@ import { batches } from '../../src/adapter/batch.ts'
 import type { Downloads } from '../../src/adapter/define.ts'
 import { createHttp } from '../../src/adapter/http.ts'
 import { importPeer } from '../../src/adapter/require.ts'
-import type { Call } from '../../src/adapter/types.ts'
+import type { Call } from '../../src/contract/adapter.ts'
 import { messageOf, UserError } from '../../src/support/errors.ts'
 import {
   DEFAULT_EMBEDDER,

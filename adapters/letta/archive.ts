@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { batches } from '../../src/adapter/batch.ts'
 import type { Http } from '../../src/adapter/http.ts'
-import type { Call, Memory, Scope, Store } from '../../src/adapter/types.ts'
+import type { Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
 import { type AssignedId, assignedId } from '../shared/assigned-id.ts'
 import { deleteAt } from '../shared/delete.ts'
 import { type Origin, type Origins, originIn } from '../shared/origins.ts'

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import type { Http } from '../../src/adapter/http.ts'
-import type { Call } from '../../src/adapter/types.ts'
+import type { Call } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { deleteAt } from '../shared/delete.ts'
 import type { Message, Write } from './writes.ts'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { createHttp, type Http } from '../../src/adapter/http.ts'
 import { optionOrEnv } from '../../src/adapter/require.ts'
-import type { Adapter, Call, Scope, Store } from '../../src/adapter/types.ts'
+import type { Adapter, Call, Scope, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { extract } from './extraction.ts'
 import { type Mem0Options, results } from './shared.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory } from '../../src/adapter/types.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 import { extractionOptions } from '../shared/models.ts'
 import { originOf, sessionFields } from '../shared/session-metadata.ts'
 

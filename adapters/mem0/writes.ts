@@ -1,5 +1,5 @@
-import { dayOf, withDate } from '../../src/adapter/render.ts'
-import type { Session, Turn } from '../../src/adapter/types.ts'
+import type { Session, Turn } from '../../src/contract/adapter.ts'
+import { dayOf, withDate } from '../../src/text/render.ts'
 import { metadataOf } from '../shared/session-metadata.ts'
 import { batchesOfText, spokenParts } from '../shared/turns.ts'
 

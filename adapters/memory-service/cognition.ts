@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { createHttp } from '../../src/adapter/http.ts'
-import type { Call, Memory, Query, Scope } from '../../src/adapter/types.ts'
+import type { Call, Memory, Query, Scope } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { deleteAt } from '../shared/delete.ts'
 import { allPages } from '../shared/pages.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Http } from '../../src/adapter/http.ts'
-import type { Call, Query } from '../../src/adapter/types.ts'
+import type { Call, Query } from '../../src/contract/adapter.ts'
 import { shorten } from '../../src/support/terminal-text.ts'
 import { terms, words } from '../../src/text/terms.ts'
 import type { Options } from './options.ts'

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { Call, ScopeState } from '../../src/adapter/types.ts'
+import type { Call, ScopeState } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import type { Options } from './options.ts'
 

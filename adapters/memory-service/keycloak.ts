@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { createHttp, type HttpOptions } from '../../src/adapter/http.ts'
-import type { Call, ScopeState } from '../../src/adapter/types.ts'
+import type { Call, ScopeState } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { deleteAt } from '../shared/delete.ts'
 import type { Options } from './options.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Call, Scope, Store } from '../../src/adapter/types.ts'
+import type { Call, Scope, Store } from '../../src/contract/adapter.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { assignedId } from '../shared/assigned-id.ts'
 import type { Cognition } from './cognition.ts'

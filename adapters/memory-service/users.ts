@@ -1,5 +1,5 @@
 import { createHttp, type Http, type HttpOptions } from '../../src/adapter/http.ts'
-import type { Call, Scope } from '../../src/adapter/types.ts'
+import type { Call, Scope } from '../../src/contract/adapter.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { connectKeycloak } from './keycloak.ts'
 import type { Options } from './options.ts'

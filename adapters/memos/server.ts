@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { createHttp, type Http } from '../../src/adapter/http.ts'
 import { optionOrEnv } from '../../src/adapter/require.ts'
-import type { Adapter, Call, Memory, Scope, Store } from '../../src/adapter/types.ts'
+import type { Adapter, Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { sessionLog } from '../shared/session-log.ts'
 import {

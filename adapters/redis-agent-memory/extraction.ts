@@ -1,6 +1,6 @@
-import { dayOf } from '../../src/adapter/render.ts'
-import type { Call, Memory, Scope, Session } from '../../src/adapter/types.ts'
 import { untilStable } from '../../src/adapter/wait.ts'
+import type { Call, Memory, Scope, Session } from '../../src/contract/adapter.ts'
+import { dayOf } from '../../src/text/render.ts'
 import { contentOf } from '../shared/settling.ts'
 import { nothingExtracted, stepSessions } from '../shared/silent-sessions.ts'
 

@@ -1,4 +1,4 @@
-import type { Call, ScopeState } from '../../src/adapter/types.ts'
+import type { Call, ScopeState } from '../../src/contract/adapter.ts'
 
 /** Something that the first write creates on the server, under an id that the server chooses. */
 export interface AssignedId {

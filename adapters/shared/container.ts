@@ -1,4 +1,4 @@
-import type { Call, ScopeState } from '../../src/adapter/types.ts'
+import type { Call, ScopeState } from '../../src/contract/adapter.ts'
 
 type Work = (call: Call) => Promise<unknown>
 

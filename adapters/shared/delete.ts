@@ -1,5 +1,5 @@
 import type { Http } from '../../src/adapter/http.ts'
-import type { Call } from '../../src/adapter/types.ts'
+import type { Call } from '../../src/contract/adapter.ts'
 
 /** What is already gone counts as deleted, so that an interrupted `clear` can be repeated. */
 export function deleteAt(http: Http, path: string, call: Call): Promise<void> {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
-import type { Adapter, Awaitable, Call, Scope, Store } from '../../src/adapter/types.ts'
+import type { Adapter, Awaitable, Call, Scope, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 
 type OpenInFolder = (scope: Scope & { keepIn: string }, call: Call) => Awaitable<Store>

@@ -1,4 +1,4 @@
-import type { Memory, ScopeState, Session } from '../../src/adapter/types.ts'
+import type { Memory, ScopeState, Session } from '../../src/contract/adapter.ts'
 
 export type Origin = Pick<Memory, 'sessionId' | 'time' | 'turnIds'>
 

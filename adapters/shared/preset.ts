@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { dateInWords } from '../../src/adapter/render.ts'
-import type { Memory } from '../../src/adapter/types.ts'
-import { parseLocalDate } from '../../src/data/dates.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
+import { parseLocalDate } from '../../src/text/dates.ts'
+import { dateInWords } from '../../src/text/render.ts'
 
 export const presetOption = z.literal('vendor').optional()
 

@@ -1,4 +1,4 @@
-import type { Memory, Scope, Session } from '../../src/adapter/types.ts'
+import type { Memory, Scope, Session } from '../../src/contract/adapter.ts'
 import { sessionLog } from './session-log.ts'
 
 const UNDATED_START_MS = Date.UTC(2020, 0, 1)

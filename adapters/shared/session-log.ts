@@ -1,4 +1,4 @@
-import type { Memory, ScopeState, Session } from '../../src/adapter/types.ts'
+import type { Memory, ScopeState, Session } from '../../src/contract/adapter.ts'
 
 /** The sessions that a store was given, for a backend whose hits name a session but not its date. */
 export interface SessionLog {

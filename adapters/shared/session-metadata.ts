@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory, Session } from '../../src/adapter/types.ts'
+import type { Memory, Session } from '../../src/contract/adapter.ts'
 
 export const sessionFields = z.object({
   session_id: z.string().optional(),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory } from '../../src/adapter/types.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 
 /** The options of `untilStable`. */
 export function quietTimes(stableMs: number): {

@@ -1,4 +1,4 @@
-import type { ScopeState, Turn } from '../../src/adapter/types.ts'
+import type { ScopeState, Turn } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 
 // Less than this may be small talk, from which a model rightly extracts nothing.

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { withSpeaker } from '../../src/adapter/render.ts'
-import type { Memory, Scope, Session } from '../../src/adapter/types.ts'
+import type { Memory, Scope, Session } from '../../src/contract/adapter.ts'
 import { writeAtomically } from '../../src/support/atomic-write.ts'
+import { withSpeaker } from '../../src/text/render.ts'
 
 export interface TurnStore {
   add(session: Session): void

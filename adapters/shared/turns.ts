@@ -1,6 +1,6 @@
 import { splitText } from '../../src/adapter/batch.ts'
-import { withSpeaker } from '../../src/adapter/render.ts'
-import type { Turn } from '../../src/adapter/types.ts'
+import type { Turn } from '../../src/contract/adapter.ts'
+import { withSpeaker } from '../../src/text/render.ts'
 
 /**
  * The role to send to a backend that learns only from the user. A named speaker is a person,

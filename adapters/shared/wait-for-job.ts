@@ -1,5 +1,5 @@
-import type { Call } from '../../src/adapter/types.ts'
 import { type JobStatus, pollUntil } from '../../src/adapter/wait.ts'
+import type { Call } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 
 /** Waits within one call, for a job that `ready` does not cover, such as a queued deletion. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Memory } from '../../src/adapter/types.ts'
 import type { JobStatus } from '../../src/adapter/wait.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 import { presetOption, withEventDates } from '../shared/preset.ts'
 import { originOf, sessionFields } from '../shared/session-metadata.ts'
 

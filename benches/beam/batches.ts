@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { HistorySession } from '../../src/benchmark/types.ts'
+import type { HistorySession } from '../../src/contract/benchmark.ts'
 import {
   dateField,
   integerField,

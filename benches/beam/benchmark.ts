@@ -1,6 +1,6 @@
 import { officialMetrics, officialPrompts, splits } from '../../datasets/catalogue/beam.ts'
 import { omniBeamGrader, omniPrompts } from '../../datasets/catalogue/omnimemeval.ts'
-import type { Benchmark } from '../../src/benchmark/types.ts'
+import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { load } from './load.ts'
 import { type Options, optionsSchema } from './options.ts'
 import { protocol } from './protocol.ts'

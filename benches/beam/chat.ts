@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Tier } from '../../datasets/catalogue/beam.ts'
-import type { Awaitable } from '../../src/adapter/types.ts'
+import type { Awaitable } from '../../src/contract/adapter.ts'
 import { readItems } from '../../src/data/items.ts'
 import { remember } from '../../src/data/remember.ts'
 import { hashOf } from '../../src/support/hash.ts'

@@ -1,5 +1,5 @@
-import type { Question } from '../../src/benchmark/types.ts'
-import { isAbstention, lexicalLabel, lexicalScore } from '../../src/judge/lexical.ts'
+import type { Question } from '../../src/contract/benchmark.ts'
+import { isAbstention, lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
 import type { ScoreVerdict } from '../shared/judging.ts'
 
 const LEAD_IN = /^LLM response should (?:(?!avoid)[a-z ]{1,20}:)?\s*/i

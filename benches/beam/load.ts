@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 import { CHAT_COUNTS, shortenedChat, type Tier } from '../../datasets/catalogue/beam.ts'
-import type { Dataset, LoadContext, Question, Scenario } from '../../src/benchmark/types.ts'
+import type { Dataset, LoadContext, Question, Scenario } from '../../src/contract/benchmark.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { hashOf } from '../../src/support/hash.ts'
 import { sessionsOf, turnId } from './batches.ts'

@@ -1,4 +1,4 @@
-import type { Awaitable } from '../../src/adapter/types.ts'
+import type { Awaitable } from '../../src/contract/adapter.ts'
 
 export type SameEvent = (event: string, line: string) => Awaitable<boolean>
 

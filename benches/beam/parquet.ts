@@ -3,7 +3,7 @@ import { mkdir, rename, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { hashFile } from '../../src/data/checksum.ts'
-import { readBytes, statFile } from '../../src/data/disk.ts'
+import { readBytes, statFile } from '../../src/support/disk.ts'
 import { isUserError, messageOf, UserError } from '../../src/support/errors.ts'
 
 const FORMAT_VERSION = 1

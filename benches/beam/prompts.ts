@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { fill } from '../../src/judge/templates.ts'
+import { fill } from '../../src/scoring/templates.ts'
 import {
   askLabel,
   judgeNumber,
   LABEL_REPLY_FORMAT,
   readJsonReply,
   SCORE_REPLY_FORMAT,
-} from '../../src/judge/verdicts.ts'
+} from '../../src/scoring/verdicts.ts'
 import {
   type JudgePrompt,
   judgePrompt,

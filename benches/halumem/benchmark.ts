@@ -1,6 +1,6 @@
 import { long, medium, officialAnswers, officialJudges } from '../../datasets/catalogue/halumem.ts'
 import { omniPrompts } from '../../datasets/catalogue/omnimemeval.ts'
-import type { Benchmark } from '../../src/benchmark/types.ts'
+import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { load } from './load.ts'
 import { type Options, optionsSchema } from './options.ts'
 import { protocol } from './protocol.ts'

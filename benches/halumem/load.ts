@@ -1,5 +1,5 @@
 import { long, medium } from '../../datasets/catalogue/halumem.ts'
-import type { Dataset, HistorySession, LoadContext, Step } from '../../src/benchmark/types.ts'
+import type { Dataset, HistorySession, LoadContext, Step } from '../../src/contract/benchmark.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
 import { countCharacters } from '../shared/history.ts'

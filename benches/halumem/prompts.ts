@@ -5,7 +5,7 @@ import {
   LABEL_REPLY_FORMAT,
   readJsonReply,
   SCORE_REPLY_FORMAT,
-} from '../../src/judge/verdicts.ts'
+} from '../../src/scoring/verdicts.ts'
 import {
   type JudgePrompt,
   judgePrompt,

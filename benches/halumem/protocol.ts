@@ -1,5 +1,5 @@
-import type { Attempt, Grade, Protocol, ProtocolContext } from '../../src/benchmark/types.ts'
-import type { Nugget, Scores } from '../../src/results/schema.ts'
+import type { Attempt, Grade, Protocol, ProtocolContext } from '../../src/contract/benchmark.ts'
+import type { Nugget, Scores } from '../../src/contract/record.ts'
 import { messagesOf, type ScoreVerdict, templatesOf } from '../shared/judging.ts'
 import { type Graders, lexicalGraders, modelGraders } from './graders.ts'
 import type { Options } from './options.ts'

@@ -1,4 +1,4 @@
-import type { MetricSpec, Scores } from '../../src/results/schema.ts'
+import type { MetricSpec, Scores } from '../../src/contract/record.ts'
 import type { ScoreVerdict } from '../shared/judging.ts'
 import { MEMORY_TYPES, type MemoryType, type Point } from './schema.ts'
 

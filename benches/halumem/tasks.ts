@@ -1,4 +1,4 @@
-import type { Question } from '../../src/benchmark/types.ts'
+import type { Question } from '../../src/contract/benchmark.ts'
 import type { Point, User, UserSession } from './schema.ts'
 
 export const UPDATING = 'updating'

@@ -1,5 +1,5 @@
 import { audit, conversations, mem0Judge } from '../../datasets/catalogue/locomo.ts'
-import type { Benchmark } from '../../src/benchmark/types.ts'
+import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { CATEGORIES } from './file.ts'
 import { load, type QuestionData } from './load.ts'
 import { protocol } from './protocol.ts'

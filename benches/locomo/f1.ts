@@ -1,6 +1,6 @@
-import type { Question } from '../../src/benchmark/types.ts'
-import { abstainsInTranslation } from '../../src/judge/lexical.ts'
-import { f1 } from '../../src/metrics/f1.ts'
+import type { Question } from '../../src/contract/benchmark.ts'
+import { f1 } from '../../src/scoring/f1.ts'
+import { abstainsInTranslation } from '../../src/scoring/lexical.ts'
 
 const ABSTENTION = /no information available|not mentioned/
 const COMMA = /[,，、،]/

@@ -1,13 +1,13 @@
 import { conversations } from '../../datasets/catalogue/locomo.ts'
-import type { Turn } from '../../src/adapter/types.ts'
 import { goldFields } from '../../src/benchmark/golds.ts'
+import type { Turn } from '../../src/contract/adapter.ts'
 import type {
   Dataset,
   HistorySession,
   LoadContext,
   Question,
   Scenario,
-} from '../../src/benchmark/types.ts'
+} from '../../src/contract/benchmark.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
 import { weightedLength } from '../../src/text/tokens.ts'

@@ -1,4 +1,4 @@
-import { LABEL_REPLY_FORMAT } from '../../src/judge/verdicts.ts'
+import { LABEL_REPLY_FORMAT } from '../../src/scoring/verdicts.ts'
 
 /** One prompt for all categories: a real user would not say what kind of question is coming. */
 export const ANSWER = `These memories come from conversations between two people. Each starts with the date on which it was said.

@@ -1,12 +1,18 @@
 import { z } from 'zod'
 import { mem0Judge } from '../../datasets/catalogue/locomo.ts'
 import { goldsOf, gradeByAnyGold } from '../../src/benchmark/golds.ts'
-import type { Attempt, Grade, Judge, Protocol, ProtocolContext } from '../../src/benchmark/types.ts'
-import { readText } from '../../src/data/text.ts'
-import { lexicalLabel } from '../../src/judge/lexical.ts'
-import { fill, readPythonTemplate } from '../../src/judge/templates.ts'
-import { askLabel, readJsonReply, rightOrWrong } from '../../src/judge/verdicts.ts'
+import type {
+  Attempt,
+  Grade,
+  Judge,
+  Protocol,
+  ProtocolContext,
+} from '../../src/contract/benchmark.ts'
+import { lexicalLabel } from '../../src/scoring/lexical.ts'
+import { fill, readPythonTemplate } from '../../src/scoring/templates.ts'
+import { askLabel, readJsonReply, rightOrWrong } from '../../src/scoring/verdicts.ts'
 import { extend } from '../../src/support/extend.ts'
+import { readText } from '../../src/support/text-file.ts'
 import { officialF1 } from './f1.ts'
 import type { QuestionData } from './load.ts'
 import { ABSTENTION_JUDGE, ANSWER, JUDGE } from './prompts.ts'

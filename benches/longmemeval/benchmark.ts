@@ -1,5 +1,5 @@
 import { officialGrader, splits } from '../../datasets/catalogue/longmemeval.ts'
-import type { Benchmark } from '../../src/benchmark/types.ts'
+import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { load } from './load.ts'
 import { type Options, optionsSchema } from './options.ts'
 import { protocol } from './protocol.ts'

@@ -1,5 +1,5 @@
 import { splits } from '../../datasets/catalogue/longmemeval.ts'
-import type { Dataset, LoadContext, Question } from '../../src/benchmark/types.ts'
+import type { Dataset, LoadContext, Question } from '../../src/contract/benchmark.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
 import { countCharacters } from '../shared/history.ts'

@@ -1,4 +1,4 @@
-import { LABEL_REPLY_FORMAT } from '../../src/judge/verdicts.ts'
+import { LABEL_REPLY_FORMAT } from '../../src/scoring/verdicts.ts'
 
 // Like upstream's, it is the same for every type and gives no hint that abstaining may be right.
 export const ANSWER_TEMPLATE = `You are a chat assistant with a long-term memory. These notes from your earlier chats with the user were recalled for the message below.

@@ -5,11 +5,11 @@ import type {
   Protocol,
   ProtocolContext,
   Question,
-} from '../../src/benchmark/types.ts'
-import { readText } from '../../src/data/text.ts'
-import { lexicalLabel, lexicalScore } from '../../src/judge/lexical.ts'
-import { fill } from '../../src/judge/templates.ts'
-import { askLabel, rightOrWrong } from '../../src/judge/verdicts.ts'
+} from '../../src/contract/benchmark.ts'
+import { lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
+import { fill } from '../../src/scoring/templates.ts'
+import { askLabel, rightOrWrong } from '../../src/scoring/verdicts.ts'
+import { readText } from '../../src/support/text-file.ts'
 import { momentInWords } from '../../src/text/moment.ts'
 import type { Options } from './options.ts'
 import { ANSWER_TEMPLATE, JUDGE_TEMPLATES, type Rule } from './prompts.ts'

@@ -1,5 +1,5 @@
-import type { Grade, Judge } from '../../src/benchmark/types.ts'
-import { rightOrWrong } from '../../src/judge/verdicts.ts'
+import type { Grade, Judge } from '../../src/contract/benchmark.ts'
+import { rightOrWrong } from '../../src/scoring/verdicts.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { JUDGE_TEMPLATES, type Rule } from './prompts.ts'
 

@@ -4,7 +4,7 @@ import {
   penaltyPatch,
   personas,
 } from '../../datasets/catalogue/memconflict.ts'
-import type { Benchmark } from '../../src/benchmark/types.ts'
+import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { answerRows } from './answers.ts'
 import { load } from './load.ts'
 import { type Options, optionsSchema } from './options.ts'

@@ -1,4 +1,4 @@
-import type { Memory } from '../../src/adapter/types.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 import { type JudgePrompt, judgePrompt, type Prompt } from '../shared/judging.ts'
 import type { Rubric } from './options.ts'
 import { byConflict, type Conflict } from './schema.ts'

@@ -1,4 +1,4 @@
-import type { Attempt, Protocol, ProtocolContext } from '../../src/benchmark/types.ts'
+import type { Attempt, Protocol, ProtocolContext } from '../../src/contract/benchmark.ts'
 import { messagesOf, templatesOf } from '../shared/judging.ts'
 import { lexicalVerdict } from './lexical.ts'
 import type { Options } from './options.ts'

@@ -3,10 +3,10 @@ import {
   officialRunner,
   penaltyPatch,
 } from '../../datasets/catalogue/memconflict.ts'
-import type { Memory } from '../../src/adapter/types.ts'
-import type { FileSource } from '../../src/benchmark/types.ts'
-import { readText } from '../../src/data/text.ts'
-import { readPythonTemplate } from '../../src/judge/templates.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
+import type { FileSource } from '../../src/contract/benchmark.ts'
+import { readPythonTemplate } from '../../src/scoring/templates.ts'
+import { readText } from '../../src/support/text-file.ts'
 import { judgePrompt } from '../shared/judging.ts'
 import { missingFromPublished, readPythonStrings } from '../shared/python-strings.ts'
 import type { Rubric } from './options.ts'

@@ -1,4 +1,4 @@
-import type { MetricSpec, Scores } from '../../src/results/schema.ts'
+import type { MetricSpec, Scores } from '../../src/contract/record.ts'
 import type { Rubric } from './options.ts'
 import type { Conflict } from './schema.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { judgeNumber, readJsonReply } from '../../src/judge/verdicts.ts'
+import { judgeNumber, readJsonReply } from '../../src/scoring/verdicts.ts'
 import { nearestHalf, reasonField } from '../shared/judging.ts'
 import type { Rubric } from './options.ts'
 import type { Conflict } from './schema.ts'

@@ -1,5 +1,5 @@
 import { questionsFile } from '../../datasets/catalogue/personamem.ts'
-import type { Benchmark } from '../../src/benchmark/types.ts'
+import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { type Choices, load } from './load.ts'
 import { type Options, optionsSchema } from './options.ts'
 import { protocol } from './protocol.ts'

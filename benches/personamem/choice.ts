@@ -1,4 +1,4 @@
-import type { Memory } from '../../src/adapter/types.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 import { terms, words } from '../../src/text/terms.ts'
 
 export const LETTERS = 'abcdefgh'

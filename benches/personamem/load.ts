@@ -4,7 +4,7 @@ import type {
   LoadContext,
   Question,
   Scenario,
-} from '../../src/benchmark/types.ts'
+} from '../../src/contract/benchmark.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { hashOf } from '../../src/support/hash.ts'
 import { weightedLength } from '../../src/text/tokens.ts'

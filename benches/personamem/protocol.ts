@@ -1,5 +1,5 @@
-import type { Attempt, Grade, Protocol } from '../../src/benchmark/types.ts'
-import { fill } from '../../src/judge/templates.ts'
+import type { Attempt, Grade, Protocol } from '../../src/contract/benchmark.ts'
+import { fill } from '../../src/scoring/templates.ts'
 import { closestChoice, LETTERS, labelled, readChoice } from './choice.ts'
 import type { Choices } from './load.ts'
 

@@ -1,6 +1,6 @@
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { QUESTIONS_PATH, questionsFile, releaseFile } from '../../datasets/catalogue/personamem.ts'
-import type { LoadContext } from '../../src/benchmark/types.ts'
+import type { LoadContext } from '../../src/contract/benchmark.ts'
 import { pathInside, resolveDataFile } from '../../src/data/paths.ts'
 
 export interface Source {

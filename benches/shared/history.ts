@@ -1,4 +1,4 @@
-import type { HistorySession } from '../../src/benchmark/types.ts'
+import type { HistorySession } from '../../src/contract/benchmark.ts'
 import { weightedLength } from '../../src/text/tokens.ts'
 
 /** A scenario's `characters`. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import type { Judge, JudgeRequest, Message } from '../../src/benchmark/types.ts'
-import { fill } from '../../src/judge/templates.ts'
-import { askScore } from '../../src/judge/verdicts.ts'
+import type { Judge, JudgeRequest, Message } from '../../src/contract/benchmark.ts'
+import { fill } from '../../src/scoring/templates.ts'
+import { askScore } from '../../src/scoring/verdicts.ts'
 
 type Values = Record<string, string>
 

@@ -1,4 +1,4 @@
-import type { DataFile } from '../../src/benchmark/types.ts'
+import type { DataFile } from '../../src/contract/benchmark.ts'
 
 const LICENCE = 'CC BY-SA 4.0'
 const HUB = 'https://huggingface.co/datasets/Mohammadta'

@@ -1,4 +1,4 @@
-import type { DataFile } from '../../src/benchmark/types.ts'
+import type { DataFile } from '../../src/contract/benchmark.ts'
 
 const GITHUB = 'https://raw.githubusercontent.com'
 const LICENCE = 'CC BY-NC 4.0 (non-commercial use only)'

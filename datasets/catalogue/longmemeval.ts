@@ -1,4 +1,4 @@
-import type { DataFile } from '../../src/benchmark/types.ts'
+import type { DataFile } from '../../src/contract/benchmark.ts'
 
 const LICENCE = 'MIT'
 const DATA =

@@ -1,4 +1,4 @@
-import type { DataFile } from '../../src/benchmark/types.ts'
+import type { DataFile } from '../../src/contract/benchmark.ts'
 
 const LICENCE = 'None stated: all rights reserved, do not redistribute'
 const OFFICIAL = 'https://raw.githubusercontent.com/TaoZhen1110/MemConflict'

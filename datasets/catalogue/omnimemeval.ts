@@ -1,4 +1,4 @@
-import type { DataFile } from '../../src/benchmark/types.ts'
+import type { DataFile } from '../../src/contract/benchmark.ts'
 
 const COMMIT =
   'https://raw.githubusercontent.com/MemTensor/OmniMemEval/7df23bc13017cd9286d36f2afb8daa42b8b6c4dd'

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync'
-import type { ComparedRun, Comparison } from '../../src/compare/types.ts'
+import type { ComparedRun, Comparison } from '../../src/analysis/compare/types.ts'
 import { oneLine } from '../../src/support/terminal-text.ts'
 import { rankedRuns } from '../content/comparison.ts'
 import { comparableCost } from '../content/usage.ts'

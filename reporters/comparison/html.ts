@@ -1,5 +1,5 @@
-import type { Comparison } from '../../src/compare/types.ts'
-import type { Group } from '../../src/results/summary.ts'
+import type { Comparison } from '../../src/analysis/compare/types.ts'
+import type { Group } from '../../src/contract/summary.ts'
 import { describeAgreement, flipTable } from '../content/agreement.ts'
 import {
   comparisonNotes,

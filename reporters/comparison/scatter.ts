@@ -1,4 +1,4 @@
-import type { ComparedRun, Comparison } from '../../src/compare/types.ts'
+import type { ComparedRun, Comparison } from '../../src/analysis/compare/types.ts'
 import { shorten } from '../../src/support/terminal-text.ts'
 import { axisOf, shareOf } from '../content/axis.ts'
 import { percent } from '../html/bars.ts'

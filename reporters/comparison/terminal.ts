@@ -1,5 +1,5 @@
 import colors from 'picocolors'
-import type { Comparison } from '../../src/compare/types.ts'
+import type { Comparison } from '../../src/analysis/compare/types.ts'
 import { describeAgreement, flipTable } from '../content/agreement.ts'
 import {
   categoryTable,

@@ -1,4 +1,4 @@
-import type { JudgeAgreement } from '../../src/compare/types.ts'
+import type { JudgeAgreement } from '../../src/analysis/compare/types.ts'
 import { shorten } from '../../src/support/terminal-text.ts'
 import { counted, formatInterval, formatValue, NO_VALUE } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'

@@ -1,6 +1,6 @@
-import type { MetricSpec } from '../../src/results/schema.ts'
-import type { Interval, Measurement } from '../../src/results/summary.ts'
-import { rangeOf } from '../../src/stats/metric.ts'
+import { rangeOf } from '../../src/analysis/stats/metric.ts'
+import type { MetricSpec } from '../../src/contract/record.ts'
+import type { Interval, Measurement } from '../../src/contract/summary.ts'
 
 /** The metric's whole range, so that no chart makes a small difference look large. */
 export function axisOf(spec: MetricSpec, measurements: Measurement[]): Interval {

@@ -1,4 +1,4 @@
-import type { ComparedRun, Comparison, Pair, Standing } from '../../src/compare/types.ts'
+import type { ComparedRun, Comparison, Pair, Standing } from '../../src/analysis/compare/types.ts'
 import {
   counted,
   formatChange,

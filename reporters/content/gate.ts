@@ -1,10 +1,10 @@
-import type { Reuse } from '../../src/results/schema.ts'
+import type { Reuse } from '../../src/contract/record.ts'
 import type {
   BaselineCheck,
   GateResult,
   Summary,
   ThresholdCheck,
-} from '../../src/results/summary.ts'
+} from '../../src/contract/summary.ts'
 import { counted, formatCount } from '../text/numbers.ts'
 import { judgeOf } from './run.ts'
 

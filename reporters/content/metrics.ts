@@ -1,5 +1,5 @@
-import type { Manifest, MetricSpec } from '../../src/results/schema.ts'
-import type { Group, Measurement, Summary } from '../../src/results/summary.ts'
+import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
+import type { Group, Measurement, Summary } from '../../src/contract/summary.ts'
 import { formatCount, formatInterval, formatValue, NO_VALUE } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'
 

@@ -1,5 +1,5 @@
-import type { Fallback, Manifest } from '../../src/results/schema.ts'
-import type { Summary } from '../../src/results/summary.ts'
+import type { Fallback, Manifest } from '../../src/contract/record.ts'
+import type { Summary } from '../../src/contract/summary.ts'
 import { counted, formatCount, formatValue } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'
 

@@ -1,5 +1,5 @@
-import { type ModelUsage, STAGES, type Stage } from '../../src/results/schema.ts'
-import type { Latency, Summary } from '../../src/results/summary.ts'
+import { type ModelUsage, STAGES, type Stage } from '../../src/contract/record.ts'
+import type { Latency, Summary } from '../../src/contract/summary.ts'
 import { isPartial } from '../../src/results/usage.ts'
 import { counted, formatCount, formatDuration, formatUsd, NO_VALUE } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'

@@ -1,5 +1,5 @@
-import type { MetricSpec } from '../../src/results/schema.ts'
-import type { Interval, Measurement } from '../../src/results/summary.ts'
+import type { MetricSpec } from '../../src/contract/record.ts'
+import type { Interval, Measurement } from '../../src/contract/summary.ts'
 import { axisOf, shareOf } from '../content/axis.ts'
 import { intervalCell } from '../content/metrics.ts'
 import { type Html, html } from '../text/html.ts'

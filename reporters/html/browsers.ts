@@ -1,5 +1,5 @@
-import { CAUSE_LABELS } from '../../src/diagnosis/cause.ts'
-import type { Summary } from '../../src/results/summary.ts'
+import { CAUSE_LABELS } from '../../src/analysis/diagnosis/cause.ts'
+import type { Summary } from '../../src/contract/summary.ts'
 import { causesOf } from '../content/causes.ts'
 import { selectedGroups } from '../content/metrics.ts'
 import { type Content, type Html, html } from '../text/html.ts'

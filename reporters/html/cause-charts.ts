@@ -1,5 +1,5 @@
-import { CAUSE_LABELS } from '../../src/diagnosis/cause.ts'
-import type { Group, Summary } from '../../src/results/summary.ts'
+import { CAUSE_LABELS } from '../../src/analysis/diagnosis/cause.ts'
+import type { Group, Summary } from '../../src/contract/summary.ts'
 import { causesOf, pointsOf } from '../content/causes.ts'
 import { type Content, type Html, html } from '../text/html.ts'
 import { counted, formatCount } from '../text/numbers.ts'

@@ -1,6 +1,6 @@
-import type { HistorySession } from '../../src/benchmark/types.ts'
+import type { HistorySession } from '../../src/contract/benchmark.ts'
+import type { CaseRecord } from '../../src/contract/record.ts'
 import type { Conversation } from '../../src/results/run-folder.ts'
-import type { CaseRecord } from '../../src/results/schema.ts'
 import { inertJson } from '../text/json.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
 import type { PageConversation, PageSession } from './data.ts'

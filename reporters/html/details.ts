@@ -1,5 +1,5 @@
-import type { Manifest } from '../../src/results/schema.ts'
-import type { Summary } from '../../src/results/summary.ts'
+import type { Manifest } from '../../src/contract/record.ts'
+import type { Summary } from '../../src/contract/summary.ts'
 import { CAUSES_BY_CATEGORY_KEY, causesByCategoryTable } from '../content/causes.ts'
 import { gateStory } from '../content/gate.ts'
 import {

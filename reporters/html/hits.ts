@@ -1,4 +1,4 @@
-import type { Memory } from '../../src/adapter/types.ts'
+import type { Memory } from '../../src/contract/adapter.ts'
 import { inertJson } from '../text/json.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
 import type { PageMemory } from './data.ts'

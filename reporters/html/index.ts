@@ -1,6 +1,6 @@
+import type { CaseRecord, Manifest } from '../../src/contract/record.ts'
+import type { Summary } from '../../src/contract/summary.ts'
 import type { Conversation } from '../../src/results/run-folder.ts'
-import type { CaseRecord, Manifest } from '../../src/results/schema.ts'
-import type { Summary } from '../../src/results/summary.ts'
 import { titleOf } from '../content/run.ts'
 import { html } from '../text/html.ts'
 import { conversationBrowser, questionBrowser } from './browsers.ts'

@@ -1,5 +1,5 @@
-import type { Manifest, MetricSpec } from '../../src/results/schema.ts'
-import type { Summary } from '../../src/results/summary.ts'
+import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
+import type { Summary } from '../../src/contract/summary.ts'
 import { axisOf } from '../content/axis.ts'
 import { causeAdvice } from '../content/causes.ts'
 import { gateStory } from '../content/gate.ts'

@@ -1,5 +1,5 @@
-import type { Manifest } from '../../src/results/schema.ts'
-import type { Summary } from '../../src/results/summary.ts'
+import type { Manifest } from '../../src/contract/record.ts'
+import type { Summary } from '../../src/contract/summary.ts'
 import { shorten } from '../../src/support/terminal-text.ts'
 import { gateStory, type Tone } from '../content/gate.ts'
 import { intervalCell, labelOf, measuredMetrics, measurementOf } from '../content/metrics.ts'

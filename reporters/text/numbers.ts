@@ -1,5 +1,5 @@
-import type { MetricSpec } from '../../src/results/schema.ts'
-import type { Interval } from '../../src/results/summary.ts'
+import type { MetricSpec } from '../../src/contract/record.ts'
+import type { Interval } from '../../src/contract/summary.ts'
 
 export const NO_VALUE = '–'
 

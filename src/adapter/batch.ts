@@ -1,4 +1,4 @@
-import type { Turn } from './types.ts'
+import type { Turn } from '../contract/adapter.ts'
 
 export function batches<T>(items: readonly T[], size: number): T[][] {
   const count = Math.ceil(items.length / size)

@@ -1,8 +1,8 @@
 import { z } from 'zod'
+import type { Traits } from '../contract/adapter.ts'
 import { importFile } from '../support/import-file.ts'
 import { builtInAdapterNames, builtInAdapterPath } from '../support/package.ts'
 import type { About, AdapterFactory } from './define.ts'
-import type { Traits } from './types.ts'
 
 export interface OptionEntry {
   /** A nested option has its path, such as `llm.model`. */

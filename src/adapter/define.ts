@@ -1,6 +1,6 @@
 import type { z } from 'zod'
+import type { Adapter, Awaitable, Traits } from '../contract/adapter.ts'
 import { parseOptions } from '../support/parse-options.ts'
-import type { Adapter, Awaitable, Traits } from './types.ts'
 
 /** What `memtrial adapters` and the docs say of a backend. */
 export interface About {

@@ -1,9 +1,9 @@
 import type { z } from 'zod'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
 import { isRetryable, withRetries } from '../calls/retry.ts'
+import type { Awaitable, Call } from '../contract/adapter.ts'
 import { CallError, codeOf, messageOf } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
-import type { Awaitable, Call } from './types.ts'
 
 const MAX_QUOTED_CHARACTERS = 400
 

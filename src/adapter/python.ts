@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { z } from 'zod'
+import type { Adapter, Call, ScopeState, Session, Store } from '../contract/adapter.ts'
 import { isUserError, messageOf, UserError } from '../support/errors.ts'
 import { parseOptions } from '../support/parse-options.ts'
 import { learnSecrets, redact } from '../support/redact.ts'
 import { safeLines } from '../support/terminal-text.ts'
 import { type PythonProcess, startPython } from './python-process.ts'
 import { optionOrEnv } from './require.ts'
-import type { Adapter, Call, ScopeState, Session, Store } from './types.ts'
 
 export { builtInPython } from './python-process.ts'
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Awaitable, Call, ScopeState } from '../contract/adapter.ts'
 import { CallError } from '../support/errors.ts'
-import type { Awaitable, Call, ScopeState } from './types.ts'
 
 const FIRST_POLL_MS = 25
 

@@ -1,4 +1,4 @@
-import type { Benchmark, Dataset, Question, Scenario } from './types.ts'
+import type { Benchmark, Dataset, Question, Scenario } from '../contract/benchmark.ts'
 
 /** One question, placed in its data set. */
 export interface Case {

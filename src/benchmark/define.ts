@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
+import type { Benchmark, Dataset, LoadContext } from '../contract/benchmark.ts'
 import { UserError } from '../support/errors.ts'
 import { checkGradable } from './own/grade.ts'
 import type { BenchmarkDefinition } from './own/input.ts'
 import { loadFiles, loadList } from './own/load.ts'
 import { ANSWER_TEMPLATE } from './own/prompts.ts'
 import { protocolOf } from './own/protocol.ts'
-import type { Benchmark, Dataset, LoadContext } from './types.ts'
 
 export type * from './own/input.ts'
 

@@ -1,5 +1,5 @@
-import type { Scores } from '../results/schema.ts'
-import type { Attempt, Grade, Question } from './types.ts'
+import type { Attempt, Grade, Question } from '../contract/benchmark.ts'
+import type { Scores } from '../contract/record.ts'
 
 type Golds = Pick<Question, 'gold' | 'otherGolds'>
 

@@ -1,10 +1,10 @@
 import type { Settings } from '../config/schema.ts'
+import type { Benchmark, Dataset, Scenario } from '../contract/benchmark.ts'
 import { UserError } from '../support/errors.ts'
 import { groupBy } from '../support/group-by.ts'
 import { sha256 } from '../support/hash.ts'
 import { suggest } from '../support/suggest.ts'
 import { type Case, casesOf, findGroup, type Groups, groupsOf, isInGroup } from './cases.ts'
-import type { Benchmark, Dataset, Scenario } from './types.ts'
 
 export type Selection = Pick<
   Settings,

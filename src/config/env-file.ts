@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
-import { readText } from '../data/text.ts'
 import { UserError } from '../support/errors.ts'
+import { readText } from '../support/text-file.ts'
 import type { Sources } from './settings.ts'
 import { readVariable } from './variables.ts'
 

@@ -1,6 +1,6 @@
 import { messageOf, UserError } from '../support/errors.ts'
 import { oneLine, shorten } from '../support/terminal-text.ts'
-import { readText } from './text.ts'
+import { readText } from '../support/text-file.ts'
 
 const DELIMITERS = [',', ';', '\t']
 const MAX_TITLE_LINES = 20

@@ -4,7 +4,7 @@ import {
   needsDateOrder,
   parseLocalDate,
   settleDateOrder,
-} from './dates.ts'
+} from '../text/dates.ts'
 
 /** How one file's dates are read. */
 export interface DateReading {

@@ -2,7 +2,9 @@ import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } f
 import { open } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { DataFile } from '../benchmark/types.ts'
+import type { DataFile } from '../contract/benchmark.ts'
+import { formatBytes, readBytes } from '../support/disk.ts'
+import { describeImpostor, HEAD_BYTES } from '../support/encoding.ts'
 import {
   CallError,
   codeOf,
@@ -12,10 +14,8 @@ import {
   UserError,
 } from '../support/errors.ts'
 import { describeMismatch, hashBytes } from './checksum.ts'
-import { formatBytes, readBytes } from './disk.ts'
 import type { Host } from './download-host.ts'
 import { createProxyAgent, requestFile, resolveSource, type Source } from './download-request.ts'
-import { describeImpostor, HEAD_BYTES } from './encoding.ts'
 import { claimPartialFile, isBeingDownloaded, releasePartialFile } from './partial-file.ts'
 import { upstreamPath } from './paths.ts'
 import { UnavailableError } from './unavailable.ts'

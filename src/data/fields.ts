@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Turn } from '../adapter/types.ts'
+import type { Turn } from '../contract/adapter.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { readDate } from './date-order.ts'
 

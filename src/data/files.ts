@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { DataFile, FileSource } from '../benchmark/types.ts'
+import type { DataFile, FileSource } from '../contract/benchmark.ts'
 import { describeMismatch, hashFile } from './checksum.ts'
 import { createHosts } from './download-host.ts'
 import { createOwnCopies } from './own-copies.ts'

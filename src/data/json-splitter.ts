@@ -1,5 +1,5 @@
+import { formatBytes, MEGABYTE } from '../support/disk.ts'
 import { UserError } from '../support/errors.ts'
-import { formatBytes, MEGABYTE } from './disk.ts'
 
 export const MAX_ITEM_BYTES = 128 * MEGABYTE
 export const MAX_JSON_DEPTH = 100

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import type { DataFile } from '../benchmark/types.ts'
+import type { DataFile } from '../contract/benchmark.ts'
+import { statFile } from '../support/disk.ts'
 import { UserError } from '../support/errors.ts'
 import { describeMismatch, matchesPin } from './checksum.ts'
-import { statFile } from './disk.ts'
 import { listFiles, upstreamPath } from './paths.ts'
 
 const BUNDLED_FOLDERS = ['samples', 'catalogue']

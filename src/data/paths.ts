@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, posix, relative, sep, win32 } from 'node:path'
-import type { DataFile } from '../benchmark/types.ts'
+import type { DataFile } from '../contract/benchmark.ts'
+import { explaining } from '../support/disk.ts'
 import { UserError } from '../support/errors.ts'
 import { oneLine, shorten } from '../support/terminal-text.ts'
-import { explaining } from './disk.ts'
 
 // Also ends a walk through a loop of symbolic links.
 const MAX_FOLDER_DEPTH = 12

@@ -4,10 +4,10 @@ import type { Endpoint } from '../config/endpoints.ts'
 import { CallError, codeOf } from '../support/errors.ts'
 import { redactData } from '../support/redact.ts'
 import type { Chat } from './chat.ts'
-import type { ModelContext } from './context.ts'
 import { createMeter } from './meter.ts'
 import type { Bill, Reply } from './reply.ts'
 import type { Body } from './request.ts'
+import type { ModelContext } from './services.ts'
 
 const OPTIONAL = { retries: 2, timeoutMs: 60_000 }
 

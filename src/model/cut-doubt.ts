@@ -1,4 +1,4 @@
-import type { Message } from '../benchmark/types.ts'
+import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
 
 // A count this far below what the prompt's length predicts may be a cut, or a thrifty tokenizer.

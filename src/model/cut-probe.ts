@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { Message } from '../benchmark/types.ts'
+import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
 import { lengthOf, SMALLEST_PROMPT } from './request.ts'
 

@@ -1,6 +1,6 @@
-import type { Message } from '../benchmark/types.ts'
 import { isAboutInput } from '../calls/failure.ts'
 import { createLimiter } from '../calls/limiter.ts'
+import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
 import { type Count, createDoubts, mixOf } from './cut-doubt.ts'
 import { type Probe, probeForCut } from './cut-probe.ts'

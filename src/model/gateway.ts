@@ -1,8 +1,7 @@
-import type { Message } from '../benchmark/types.ts'
 import type { Endpoint } from '../config/endpoints.ts'
+import type { Message } from '../contract/benchmark.ts'
 import { CallError } from '../support/errors.ts'
 import { createCaller } from './caller.ts'
-import type { ModelContext } from './context.ts'
 import { createCutCheck } from './cut-prompt.ts'
 import type { Bill, Exchange, Reading, Reply, TokenUsage } from './reply.ts'
 import {
@@ -14,6 +13,7 @@ import {
   withLimit,
 } from './request.ts'
 import { createServedModel, describeServed } from './served-model.ts'
+import type { ModelContext } from './services.ts'
 import { createShelf } from './shelf.ts'
 
 /** Whoever a request is made for, such as a case. It keeps the journal. */

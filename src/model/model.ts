@@ -1,13 +1,13 @@
-import type { JudgeRequest } from '../benchmark/types.ts'
 import type { Endpoint, Role } from '../config/endpoints.ts'
+import type { JudgeRequest } from '../contract/benchmark.ts'
 import { messageOf } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { estimateTokens } from '../text/tokens.ts'
-import type { ModelContext } from './context.ts'
 import { type Account, createGateway, type Gateway, type GatewayOptions } from './gateway.ts'
 import { withoutReasoning } from './reasoning.ts'
 import { REASONING_TOKENS, type Reading, type Reply } from './reply.ts'
 import { type Fields, limitName, limitOf, withLimit } from './request.ts'
+import type { ModelContext } from './services.ts'
 
 const DEFAULT_MAX_TOKENS = 1024
 

@@ -1,5 +1,5 @@
-import type { Message } from '../benchmark/types.ts'
 import type { Endpoint } from '../config/endpoints.ts'
+import type { Message } from '../contract/benchmark.ts'
 import { sha256 } from '../support/hash.ts'
 import { weightedLength } from '../text/tokens.ts'
 

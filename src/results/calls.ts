@@ -1,8 +1,8 @@
 import { join } from 'node:path'
-import type { Message } from '../benchmark/types.ts'
 import type { Role } from '../config/endpoints.ts'
+import type { Message } from '../contract/benchmark.ts'
 import type { Exchange } from '../model/reply.ts'
-import { renderContext } from './context.ts'
+import { renderContext } from '../text/memory-list.ts'
 import { FILES, readEntries, readMemories, readRecords } from './run-folder.ts'
 
 interface StoredMessage extends Message {

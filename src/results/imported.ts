@@ -1,4 +1,4 @@
-import type { ImportSummary, Manifest } from './schema.ts'
+import type { ImportSummary, Manifest } from '../contract/record.ts'
 
 const PREFIX = 'Import: '
 /** With this many answers equal to their golds, and no others, the wrong field was probably read. */

@@ -1,13 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { z } from 'zod'
-import type { Memory } from '../adapter/types.ts'
-import type { HistorySession } from '../benchmark/types.ts'
-import { pathInside } from '../data/paths.ts'
-import { readText } from '../data/text.ts'
-import { messageOf, UserError } from '../support/errors.ts'
-import { parseEntry } from './ledger.ts'
-import { readLines } from './lines.ts'
+import type { Memory } from '../contract/adapter.ts'
+import type { HistorySession } from '../contract/benchmark.ts'
 import {
   type CaseRecord,
   FORMAT_VERSION,
@@ -16,8 +11,13 @@ import {
   recordSchema,
   type SlimRecord,
   type StoreRecord,
-} from './schema.ts'
-import type { Summary } from './summary.ts'
+} from '../contract/record.ts'
+import type { Summary } from '../contract/summary.ts'
+import { pathInside } from '../data/paths.ts'
+import { messageOf, UserError } from '../support/errors.ts'
+import { readText } from '../support/text-file.ts'
+import { parseEntry } from './ledger.ts'
+import { readLines } from './lines.ts'
 
 export const FILES = {
   manifest: 'manifest.json',

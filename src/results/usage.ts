@@ -1,4 +1,4 @@
-import type { ModelUsage, SlimRecord } from './schema.ts'
+import type { ModelUsage, SlimRecord } from '../contract/record.ts'
 
 /** A sum of what is known; unknown only if nothing is. */
 export function addKnown(a: number | null, b: number | null): number | null {

@@ -2,13 +2,13 @@ import type { Limiter } from '../calls/limiter.ts'
 import type { Stop } from '../calls/stop.ts'
 import type { Role } from '../config/endpoints.ts'
 import type { Settings } from '../config/schema.ts'
+import type { StoreRecord } from '../contract/record.ts'
 import type { Model } from '../model/model.ts'
-import type { StoreRecord } from '../results/schema.ts'
+import type { Journal } from '../results/journal.ts'
 import type { Log } from '../support/log.ts'
-import type { EmptyGuard } from './empty-guard.ts'
-import type { BackendBreakers } from './first-failures.ts'
-import type { Journal } from './journal.ts'
-import type { Setup } from './setup.ts'
+import type { EmptyGuard } from './cases/empty-guard.ts'
+import type { BackendBreakers } from './cases/first-failures.ts'
+import type { Setup } from './plan/setup.ts'
 
 export interface BorrowedStores {
   folder: string

@@ -1,4 +1,4 @@
-import { dateInWords } from '../adapter/render.ts'
+import { dateInWords } from './render.ts'
 import { wallClock } from './zones.ts'
 
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ')

@@ -1,4 +1,4 @@
-import type { DateOrder } from '../data/dates.ts'
+import type { DateOrder } from './dates.ts'
 import { takeNumbers, withDigits } from './numbers.ts'
 
 /** A date as far as a text gives it. */

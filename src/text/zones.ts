@@ -1,4 +1,4 @@
-import type { Memory, Session } from '../adapter/types.ts'
+import type { Memory, Session } from '../contract/adapter.ts'
 
 // A data set's times keep the offset that they were written with, since "today" means the
 // speaker's day. Adapters get the instant in UTC as `time`, and this form as `localTime`.

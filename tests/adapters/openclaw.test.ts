@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import openclaw from '../../adapters/openclaw.ts'
-import { checkAdapter } from '../../src/conformance/check.ts'
+import { checkAdapter } from '../../src/adapter/conformance/check.ts'
 import { readBody, sendJson, serve } from '../support/server.ts'
 import { ingest, longSession, newCall, newScope, QUERY, SESSIONS } from './kit/drive.ts'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { checkAdapter, describeConformance } from '../../src/conformance/index.ts'
+import { checkAdapter, describeConformance } from '../../src/adapter/conformance/index.ts'
 import { serve } from '../support/server.ts'
 
 const QUICK = { readyTimeoutMs: 5000, pollMs: 5, settleMs: 50 }

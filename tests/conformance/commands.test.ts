@@ -86,5 +86,5 @@ describe('memtrial adapters', () => {
 test('the package exports every shared piece that the manual names', async () => {
   const [, rows] = /### Shared pieces(.*?)\n## /s.exec(manual)
   const names = rows.match(/^\| `[^|]+/gm).flatMap((cell) => cell.match(/\w+/g))
-  expect(Object.keys(await import('../../src/index.ts'))).toEqual(expect.arrayContaining(names))
+  expect(Object.keys(await import('../../index.ts'))).toEqual(expect.arrayContaining(names))
 })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { createHttp } from '../../src/adapter/http.ts'
 import { createStop } from '../../src/calls/stop.ts'
-import { createBackend } from '../../src/run/backend.ts'
+import { createBackend } from '../../src/run/stores/backend.ts'
 import { sendJson, serve } from '../support/server.ts'
 
 const silent = { info() {}, once() {}, debug() {} }

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, inject, test } from 'vitest'
-import { createCompactor } from '../../src/results/compact.ts'
+import { createCompactor } from '../../src/analysis/compact.ts'
 import { readRecords } from '../../src/results/run-folder.ts'
 
 const FIXTURE = join(import.meta.dirname, '..', 'fixtures', 'format-v1', 'run')

@@ -1,10 +1,10 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { readPrompts, readRecords, readRun } from '../../index.ts'
 import { resolveSettings } from '../../src/config/settings.ts'
-import { readPrompts, readRecords, readRun } from '../../src/index.ts'
-import { createModelContext } from '../../src/model/context.ts'
 import { createModel } from '../../src/model/model.ts'
+import { createModelContext } from '../../src/model/services.ts'
 import { createProject } from '../support/project.ts'
 
 // Written by release 0.1.0 with a scripted model. Users keep such files, so these never change.

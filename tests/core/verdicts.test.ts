@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { lexicalLabel } from '../../src/judge/lexical.ts'
-import { askLabel, askScore } from '../../src/judge/verdicts.ts'
+import { lexicalLabel } from '../../src/scoring/lexical.ts'
+import { askLabel, askScore } from '../../src/scoring/verdicts.ts'
 
 const replying = (reply) => ({ ask: async ({ read }) => read(reply) })
 

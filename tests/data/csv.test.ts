@@ -3,7 +3,7 @@ import { stringify } from 'csv-stringify/sync'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readCsv } from '../../src/data/csv.ts'
-import { MAX_TEXT_BYTES } from '../../src/data/text.ts'
+import { MAX_TEXT_BYTES } from '../../src/support/text-file.ts'
 import { SEEDED, scratch, scratchFile } from './scratch.ts'
 
 const ROWS = [

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseDate } from '../../src/data/dates.ts'
+import { parseDate } from '../../src/text/dates.ts'
 import { SEEDED } from './scratch.ts'
 
 test.each([

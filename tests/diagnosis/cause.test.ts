@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { causeOf, describeCause, totalCauses } from '../../src/diagnosis/cause.ts'
+import { causeOf, describeCause, totalCauses } from '../../src/analysis/diagnosis/cause.ts'
 import { wrongRecord } from './story.ts'
 
 function traced(stored, retrieved, more = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createSupport } from '../../src/diagnosis/citations.ts'
+import { createSupport } from '../../src/analysis/diagnosis/citations.ts'
 
 const turns = [
   'We planted plum trees along the garden fence.',

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { causeOf, describeCause } from '../../src/diagnosis/cause.ts'
-import { createRefiner } from '../../src/diagnosis/refine.ts'
-import { createTracer } from '../../src/diagnosis/trace.ts'
+import { causeOf, describeCause } from '../../src/analysis/diagnosis/cause.ts'
+import { createRefiner } from '../../src/analysis/diagnosis/refine.ts'
+import { createTracer } from '../../src/analysis/diagnosis/trace.ts'
 import { FORMS, PLACES, question, sessions, wrongRecord } from './story.ts'
 
 const HITS = 8

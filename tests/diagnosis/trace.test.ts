@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { createTracer } from '../../src/diagnosis/trace.ts'
+import { createTracer } from '../../src/analysis/diagnosis/trace.ts'
 import { FORMS, PLACES, question, sessions, turnText } from './story.ts'
 
 const UNTRACED = { stored: null, retrieved: null, estimated: false }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { inFolders } from '../../adapters/shared/folder-store.ts'
-import { newScope } from '../../src/conformance/probe.ts'
+import { newScope } from '../../src/adapter/conformance/driver.ts'
 
 function setUp() {
   const root = mkdtempSync(join(tmpdir(), 'memtrial-'))

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { createIndex } from '../../adapters/bm25/index.ts'
-import { createSupport } from '../../src/diagnosis/citations.ts'
+import { createSupport } from '../../src/analysis/diagnosis/citations.ts'
 import { sharedPath } from './shared.ts'
 
 const items = JSON.parse(readFileSync(sharedPath('datasets', 'locomo', 'locomo10.json'), 'utf8'))

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { createIndex } from '../../adapters/bm25/index.ts'
-import { causeOf } from '../../src/diagnosis/cause.ts'
-import { createTracer } from '../../src/diagnosis/trace.ts'
+import { causeOf } from '../../src/analysis/diagnosis/cause.ts'
+import { createTracer } from '../../src/analysis/diagnosis/trace.ts'
 import { sharedPath } from './shared.ts'
 
 const items = JSON.parse(readFileSync(sharedPath('datasets', 'locomo', 'locomo10.json'), 'utf8'))

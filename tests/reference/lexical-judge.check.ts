@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { lexicalLabel } from '../../src/judge/lexical.ts'
+import { lexicalLabel } from '../../src/scoring/lexical.ts'
 import { sharedPath } from './shared.ts'
 
 test("the lexical judge agrees with a model's recorded verdicts as often as the docs say", () => {

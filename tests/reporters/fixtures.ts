@@ -1,6 +1,6 @@
 // Runs as the reporters get them. The people are fictional.
-import { compareRuns } from '../../src/compare/compare.ts'
-import { summarize } from '../../src/results/summarize.ts'
+import { compareRuns } from '../../src/analysis/compare/compare.ts'
+import { summarize } from '../../src/analysis/summarize.ts'
 
 const METRICS = [
   { name: 'accuracy', label: 'Accuracy', kind: 'mean' },

@@ -1,4 +1,4 @@
-import { compareRuns } from '../../src/compare/compare.ts'
+import { compareRuns } from '../../src/analysis/compare/compare.ts'
 import { BASELINE_CHECK, makeRecords, makeRun, THRESHOLD_CHECK } from './fixtures.ts'
 
 /** Texts that mean something to a browser, Markdown, GitHub, a spreadsheet or a terminal. */

@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { readPrompts } from '../../src/index.ts'
+import { readPrompts } from '../../index.ts'
 import { createSpyProject, outcomeOf } from '../support/fixtures.ts'
 import { hashOf, startModel, verdict } from '../support/model-server.ts'
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { readAnswers } from '../../src/import/answers.ts'
-import { matchAnswers } from '../../src/import/match.ts'
+import { readAnswers } from '../../cli/import/answers.ts'
+import { matchAnswers } from '../../cli/import/match.ts'
 import { fileWith } from '../support/bench-parts.ts'
 
 const read = (name, content, fields = {}) => readAnswers(fileWith(name, content), {}, fields)

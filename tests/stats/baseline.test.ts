@@ -2,9 +2,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, test } from 'vitest'
-import { createBaseline } from '../../src/gate/baseline.ts'
-import { loadBaseline, saveBaseline } from '../../src/gate/baseline-file.ts'
-import { applyGate } from '../../src/gate/gate.ts'
+import { createBaseline } from '../../src/analysis/gate/baseline.ts'
+import { loadBaseline, saveBaseline } from '../../src/analysis/gate/baseline-file.ts'
+import { applyGate } from '../../src/analysis/gate/gate.ts'
 import { casesOf, evenRun, runOf, runsDifferingBy } from './cases.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'memtrial-baseline-'))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { compareRuns } from '../../src/compare/compare.ts'
+import { compareRuns } from '../../src/analysis/compare/compare.ts'
 import { casesOf, evenRun, runOf, runsDifferingBy } from './cases.ts'
 
 const ranks = (comparison) => comparison.runs.map((run) => run.rank)

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { readProbes } from '../../src/audit/probe-file.ts'
-import { readAnswers } from '../../src/import/answers.ts'
-import { withSupportedCitations } from '../../src/import/citations.ts'
+import { readProbes } from '../../cli/audit/probe-file.ts'
+import { readAnswers } from '../../cli/import/answers.ts'
+import { withSupportedCitations } from '../../cli/import/citations.ts'
 import { importNotesOf } from '../../src/results/imported.ts'
 import { scratchFile } from '../data/scratch.ts'
 

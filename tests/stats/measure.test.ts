@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { agreementOf, rateOf } from '../../src/stats/agreement.ts'
-import { mcnemarP } from '../../src/stats/distributions.ts'
-import { holm } from '../../src/stats/holm.ts'
-import { measure } from '../../src/stats/measure.ts'
-import { pairedDifference } from '../../src/stats/paired.ts'
+import { agreementOf, rateOf } from '../../src/analysis/stats/agreement.ts'
+import { mcnemarP } from '../../src/analysis/stats/distributions.ts'
+import { holm } from '../../src/analysis/stats/holm.ts'
+import { measure } from '../../src/analysis/stats/measure.ts'
+import { pairedDifference } from '../../src/analysis/stats/paired.ts'
 import { ACCURACY, casesOf, runsDifferingBy, verdicts } from './cases.ts'
 
 const width = ({ interval: [low, high] }) => high - low

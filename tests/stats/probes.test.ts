@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { deriveProbes } from '../../src/audit/derive.ts'
-import { readProbes } from '../../src/audit/probe-file.ts'
-import { tally } from '../../src/audit/tally.ts'
+import { deriveProbes } from '../../cli/audit/derive.ts'
+import { readProbes } from '../../cli/audit/probe-file.ts'
+import { tally } from '../../cli/audit/tally.ts'
 import { fileWith } from '../support/bench-parts.ts'
 
 const asked = (text, gold, more) => ({ id: text, question: { text, gold, ...more } })

@@ -1,8 +1,8 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64'
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
 import { expect, test } from 'vitest'
-import { createBaseline } from '../../src/gate/baseline.ts'
-import { checkBaseline } from '../../src/gate/baseline-gate.ts'
+import { createBaseline } from '../../src/analysis/gate/baseline.ts'
+import { checkBaseline } from '../../src/analysis/gate/baseline-gate.ts'
 import { ACCURACY, casesOf, LOCOMO_SIZES, runOf } from './cases.ts'
 
 const TRIALS = 500

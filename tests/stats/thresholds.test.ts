@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { applyGate, checkGate } from '../../src/gate/gate.ts'
-import { parseThresholds } from '../../src/gate/thresholds.ts'
+import { applyGate, checkGate } from '../../src/analysis/gate/gate.ts'
+import { parseThresholds } from '../../src/analysis/gate/thresholds.ts'
 import { casesOf, evenRun, runOf } from './cases.ts'
 
 const scores = { accuracy: 1, f1: 0.5, evidenceRecall: 0.8, hallucination: 0.1, penalised: -0.25 }

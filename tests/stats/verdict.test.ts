@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, test } from 'vitest'
 import { gateBlock } from '../../reporters/markdown/status.ts'
-import { createBaseline } from '../../src/gate/baseline.ts'
-import { saveBaseline } from '../../src/gate/baseline-file.ts'
-import { applyGate } from '../../src/gate/gate.ts'
+import { createBaseline } from '../../src/analysis/gate/baseline.ts'
+import { saveBaseline } from '../../src/analysis/gate/baseline-file.ts'
+import { applyGate } from '../../src/analysis/gate/gate.ts'
 import { casesOf, runOf } from './cases.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'memtrial-verdict-'))

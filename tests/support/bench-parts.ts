@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { measure } from '../../src/analysis/stats/measure.ts'
 import { createFileSource } from '../../src/data/files.ts'
-import { metricsOf } from '../../src/metrics/standard.ts'
-import { measure } from '../../src/stats/measure.ts'
+import { metricsOf } from '../../src/scoring/standard.ts'
 
 // Drives a benchmark's loader and protocol directly, without the engine.
 

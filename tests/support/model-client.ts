@@ -2,8 +2,8 @@ import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import { inject } from 'vitest'
 import { resolveSettings } from '../../src/config/settings.ts'
-import { createModelContext } from '../../src/model/context.ts'
 import { createModel } from '../../src/model/model.ts'
+import { createModelContext } from '../../src/model/services.ts'
 import { completion } from './model-server.ts'
 
 export const newCache = () => mkdtempSync(join(inject('sandbox'), 'model-'))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { lexicalLabel, lexicalScore } from '../../src/judge/lexical.ts'
+import { lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
 
 const isRight = (gold, answer) => lexicalLabel({ gold }, answer).correct
 

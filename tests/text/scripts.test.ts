@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { createIndex } from '../../adapters/bm25/index.ts'
 import { officialF1 } from '../../benches/locomo/f1.ts'
-import { f1Tokens } from '../../src/metrics/f1.ts'
-import { textScores } from '../../src/metrics/scores.ts'
-import { extractAnswer } from '../../src/run/extractive.ts'
+import { extractAnswer } from '../../src/run/cases/extractive.ts'
+import { f1Tokens } from '../../src/scoring/f1.ts'
+import { textScores } from '../../src/scoring/scores.ts'
 import { terms } from '../../src/text/terms.ts'
 
 describe('F1 and BLEU', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { transcript, withDate } from '../../src/adapter/render.ts'
-import { parseDate, parseLocalDate, settleDateOrder } from '../../src/data/dates.ts'
+import { parseDate, parseLocalDate, settleDateOrder } from '../../src/text/dates.ts'
+import { transcript, withDate } from '../../src/text/render.ts'
 import { adapterTimes, createLocalizer } from '../../src/text/zones.ts'
 import { startModel } from '../support/model-server.ts'
 import { createProject } from '../support/project.ts'

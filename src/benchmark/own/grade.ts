@@ -1,10 +1,10 @@
-import { lexicalLabel, lexicalScore } from '../../judge/lexical.ts'
-import { gradeOfNuggets } from '../../judge/rubric.ts'
-import { fill } from '../../judge/templates.ts'
-import { askLabel, askScore } from '../../judge/verdicts.ts'
+import type { Attempt, Grade, Question } from '../../contract/benchmark.ts'
+import { lexicalLabel, lexicalScore } from '../../scoring/lexical.ts'
+import { gradeOfNuggets } from '../../scoring/rubric.ts'
+import { fill } from '../../scoring/templates.ts'
+import { askLabel, askScore } from '../../scoring/verdicts.ts'
 import { UserError } from '../../support/errors.ts'
 import { goldsOf } from '../golds.ts'
-import type { Attempt, Grade, Question } from '../types.ts'
 import { ABSTENTION_TEMPLATE, GOLD_TEMPLATE, NUGGET_TEMPLATE } from './prompts.ts'
 
 export const JUDGE_TEMPLATES = [GOLD_TEMPLATE, ABSTENTION_TEMPLATE, NUGGET_TEMPLATE]

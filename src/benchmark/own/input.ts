@@ -1,6 +1,6 @@
-import type { Awaitable, Turn } from '../../adapter/types.ts'
-import type { MetricSpec } from '../../results/schema.ts'
-import type { Attempt, Grade } from '../types.ts'
+import type { Awaitable, Turn } from '../../contract/adapter.ts'
+import type { Attempt, Grade } from '../../contract/benchmark.ts'
+import type { MetricSpec } from '../../contract/record.ts'
 
 export interface BenchmarkDefinition<Data = unknown> {
   /** Names the results folder and the `MEMTRIAL_<NAME>_…` settings. Name the bench file alike. */

@@ -1,4 +1,4 @@
-import { LABEL_REPLY_FORMAT, SCORE_REPLY_FORMAT } from '../../judge/verdicts.ts'
+import { LABEL_REPLY_FORMAT, SCORE_REPLY_FORMAT } from '../../scoring/verdicts.ts'
 
 export const ANSWER_TEMPLATE = `Answer a question from these memories of earlier conversations.
 

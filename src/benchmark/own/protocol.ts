@@ -1,10 +1,10 @@
 import { variableName } from '../../config/variables.ts'
-import { fill } from '../../judge/templates.ts'
-import { textScores } from '../../metrics/scores.ts'
+import type { Attempt, Grade, JudgeKind, Protocol } from '../../contract/benchmark.ts'
+import { textScores } from '../../scoring/scores.ts'
+import { fill } from '../../scoring/templates.ts'
 import { UserError } from '../../support/errors.ts'
 import { momentInWords } from '../../text/moment.ts'
 import { gradeByAnyGold } from '../golds.ts'
-import type { Attempt, Grade, JudgeKind, Protocol } from '../types.ts'
 import {
   checkGradable,
   defaultGrade,

@@ -1,9 +1,9 @@
+import type { HistorySession, Question, Scenario, Step } from '../../contract/benchmark.ts'
 import { refuseRepeats } from '../../data/shape.ts'
 import { UserError } from '../../support/errors.ts'
 import { suggest } from '../../support/suggest.ts'
 import { weightedLength } from '../../text/tokens.ts'
 import { goldFields } from '../golds.ts'
-import type { HistorySession, Question, Scenario, Step } from '../types.ts'
 import { createEvidenceFinder } from './evidence.ts'
 import type { CheckedQuestion, CheckedScenario } from './format.ts'
 

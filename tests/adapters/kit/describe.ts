@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { checkAdapter } from '../../../src/conformance/check.ts'
+import { checkAdapter } from '../../../src/adapter/conformance/check.ts'
 import { ingest, longSession, newCall, newScope, QUERY, SESSIONS, start, write } from './drive.ts'
 
 const textOf = (memories) => memories.map(({ text }) => text).join('\n')

@@ -1,4 +1,4 @@
-import { newScope, openProbe } from '../../../src/conformance/probe.ts'
+import { newScope, openProbe } from '../../../src/adapter/conformance/driver.ts'
 import { SESSIONS } from '../../adapters/kit/drive.ts'
 import { createAdapter } from './suite.ts'
 

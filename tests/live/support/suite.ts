@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { checkAdapter } from '../../../src/conformance/check.ts'
-import { newScope, openProbe } from '../../../src/conformance/probe.ts'
+import { checkAdapter } from '../../../src/adapter/conformance/check.ts'
+import { newScope, openProbe } from '../../../src/adapter/conformance/driver.ts'
 import { ROOT, run, scratchFolder } from './process.ts'
 
 const VITEST = join(ROOT, 'node_modules', 'vitest', 'vitest.mjs')

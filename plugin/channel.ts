@@ -1,0 +1,80 @@
+import type { MemtrialOptions } from '../src/config/schema.ts'
+
+/** What the plugin tells a bench file's worker. */
+export interface Briefing {
+  root: string
+  options: MemtrialOptions
+  /** The Vitest project, and the label of the adapter that it runs. */
+  project: string
+  label: string
+  shard?: { index: number; count: number }
+  /** A blob reporter is at work, so the run folder must travel in the file's meta. */
+  isCarried: boolean
+  /** The command's temporary folder. */
+  session: string
+  pid: number
+  showsProgress: boolean
+  isWatched: boolean
+  /** The tags of `--tags-filter` that the benchmark must have. */
+  requiredTags: string[]
+  /** A `-t` that is one plain word, which the worker matches itself. */
+  word?: string
+  /** The name pattern and tag filters as typed. */
+  filter: string
+}
+
+/** What a bench file tells the reporters, in its meta. */
+export interface FileReport {
+  benchmark: string
+  label: string
+  /** Found again in a blob's text, to name the merge's projects. */
+  marker: string
+  /** The categories and tags, for when nothing was selected. */
+  groups: string[]
+  /** Their other names. */
+  aliases?: string[]
+  shard: { index: number; count: number }
+  /** Equal in the shards of one run. */
+  configuration: Record<string, string>
+  /** Set once the file starts on its selected cases. */
+  hasCases?: boolean
+  /** In watch mode, once the adapter has loaded: the files that it runs without importing them. */
+  foreignCode?: string[]
+  parcel?: Parcel
+}
+
+/** A run folder on its way to a merge. */
+export interface Parcel {
+  /** By relative path, gzipped and in base64. */
+  files: Record<string, string>
+  /** Each case's place in the data set. */
+  positions: number[]
+  /** A hash of each source file, by its path from the project's folder. */
+  digests?: Record<string, string>
+  stopped?: string
+}
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    memtrial?: Briefing
+  }
+}
+
+const MARKER = 'memtrial-project:'
+
+export function markerOf(project: string): string {
+  return MARKER + Buffer.from(project).toString('base64url')
+}
+
+export function projectsMarkedIn(blob: string): string[] {
+  const markers = blob.matchAll(new RegExp(`"${MARKER}([\\w-]+)"`, 'g'))
+  return [...markers].map(([, name = '']) => Buffer.from(name, 'base64url').toString())
+}
+
+export function fileReportOf(meta: object): FileReport | undefined {
+  return (meta as { memtrial?: FileReport }).memtrial
+}
+
+/** The names of the errors that cases throw. Any other error is no part of a run. */
+export const WRONG_ANSWER = 'WrongAnswer'
+export const CASE_ERROR = 'CaseError'

@@ -1,0 +1,134 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join, relative, resolve } from 'node:path'
+import type { Vitest, VitestPluginContext } from 'vitest/node'
+import { gateVariablesIn, hasGate } from '../../src/analysis/gate/settings.ts'
+import { type BenchFile, findBenchFiles } from '../../src/config/bench-files.ts'
+import { PLUGIN_NAME } from '../../src/config/project.ts'
+import type { MemtrialOptions } from '../../src/config/schema.ts'
+import { UserError } from '../../src/support/errors.ts'
+import { suggest } from '../../src/support/suggest.ts'
+import { projectsMarkedIn } from '../channel.ts'
+import { beforeCommand, reportersOf } from './entry.ts'
+import { dropUnwantedProjects, restoreProjectFilter } from './project-filter.ts'
+
+/**
+ * Takes over a command that is about benchmarks. One that is about the project's own tests is left
+ * as it is, since a benchmark costs money.
+ */
+export function awaitCommand(
+  context: VitestPluginContext,
+  options: MemtrialOptions,
+  hasOwnReporters: boolean,
+): void {
+  const { vitest } = context
+  const { root, mergeReports } = vitest.config
+  const all = findBenchFiles({ root, options })
+  for (const { config } of vitest.projects) {
+    config.exclude = [
+      ...config.exclude,
+      ...all.map(({ path }) => relative(config.root, resolve(root, path)).replaceAll('\\', '/')),
+    ]
+  }
+  restoreProjectFilter(vitest)
+
+  beforeCommand(vitest, async (request) => {
+    const merged = mergeReports ? projectsInBlobs(resolve(root, mergeReports)) : []
+    const files = mergeReports ? [] : await pickFiles(vitest, all, request.filters)
+    dropUnwantedProjects(vitest, PLUGIN_NAME)
+    if (files.length === 0 && merged.length === 0) {
+      if (mergeReports) await checkMergeWithoutBenches(vitest, options)
+      if (vitest.projects.length === 0) throw noProject(vitest)
+      if (request.method === 'start') mentionUnusedGate(vitest)
+      return false
+    }
+    const hasOwnTests = !mergeReports && (await hasTests(vitest, request.filters))
+    const isQuiet = !hasOwnReporters && !hasOwnTests
+    const { install } = await import('./install.ts')
+    await install(context, { options, request, all, files, merged, isQuiet })
+    return true
+  })
+}
+
+async function hasTests(vitest: Vitest, filters: string[] = []): Promise<boolean> {
+  return (await vitest.globTestSpecifications(filters)).length > 0
+}
+
+/** Beside a project's own tests, only a bench file's path or folder picks it. */
+async function pickFiles(
+  vitest: Vitest,
+  all: BenchFile[],
+  filters: string[],
+): Promise<BenchFile[]> {
+  const { root, projects, project } = vitest.config
+  const mayHideTests = projects !== undefined && project.length > 0
+  const isStrict = mayHideTests || (await hasTests(vitest))
+  if (filters.length === 0) return isStrict ? [] : all
+  const folders = [...new Set(all.map(({ path }) => path.replace(/\/[^/]*$/, '')))]
+  const picked = new Set<BenchFile>()
+  for (const filter of filters) {
+    // Vitest reads a filter from the root and from the current folder, which --root sets apart.
+    const paths = [resolve(root, filter), resolve(filter)].map((path) =>
+      relative(root, path).replaceAll('\\', '/'),
+    )
+    const isNamed = (file: BenchFile): boolean =>
+      paths.some((path) => `${file.path}/`.toLowerCase().startsWith(`${path}/`.toLowerCase()))
+    const isLike = (file: BenchFile): boolean =>
+      [filter, ...paths].some((part) => file.path.toLowerCase().includes(part.toLowerCase()))
+    const matching = all.filter(isStrict ? isNamed : isLike)
+    for (const file of matching) picked.add(file)
+    const amongBenches = paths.find((path) =>
+      folders.some((folder) => folder.split('/')[0] === path.split('/')[0]),
+    )
+    if (matching.length === 0 && amongBenches && !(await hasTests(vitest, [filter]))) {
+      throw new UserError(
+        `There is no bench file in ${amongBenches}. ${suggest(amongBenches, folders)}`,
+      )
+    }
+  }
+  return all.filter((file) => picked.has(file))
+}
+
+function noProject({ config }: Vitest): UserError {
+  return new UserError(
+    `No projects matched the filter "${config.project.join('", "')}". If it is an adapter's label, ` +
+      'name the bench files too, as in: vitest run benches --project <label>',
+  )
+}
+
+/** Vitest gives a blob's results only to a project of the same name. */
+function projectsInBlobs(folder: string): string[] {
+  if (!existsSync(folder)) return []
+  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile())
+  return [
+    ...new Set(
+      entries.flatMap(({ name }) => projectsMarkedIn(readFileSync(join(folder, name), 'utf8'))),
+    ),
+  ]
+}
+
+/** A gate in the config does not fail a merge of the project's own tests, but is mentioned. */
+async function checkMergeWithoutBenches(vitest: Vitest, options: MemtrialOptions): Promise<void> {
+  const isConfigured = [options, ...Object.values(options.benchmarks ?? {})].some(hasGate)
+  const isAskedFor = gateVariablesIn(process.env).length > 0
+  if (!isConfigured && !isAskedFor) return
+  const message = `Gate not applied: no blob in ${vitest.config.mergeReports} has a benchmark.`
+  if (isAskedFor || !(await hasTests(vitest))) {
+    throw new UserError(
+      `${message} Name the benchmark in each shard, as in: vitest run benches --shard=1/2 --reporter=blob`,
+    )
+  }
+  sayAtEnd(vitest, message)
+}
+
+function mentionUnusedGate(vitest: Vitest): void {
+  const [variable] = gateVariablesIn(process.env)
+  if (!variable) return
+  sayAtEnd(
+    vitest,
+    `Gate not applied: ${variable} is set, but no bench file is named, as in: vitest run benches`,
+  )
+}
+
+function sayAtEnd(vitest: Vitest, message: string): void {
+  reportersOf(vitest).push({ onTestRunEnd: () => vitest.logger.error(message) })
+}

@@ -1,0 +1,137 @@
+import type { TestProject, Vitest, VitestPluginContext } from 'vitest/node'
+import { parseThresholds } from '../../src/analysis/gate/thresholds.ts'
+import { adapterEntries, adapterPath, isBuiltInAdapter } from '../../src/config/adapters.ts'
+import type { BenchFile } from '../../src/config/bench-files.ts'
+import { resolveSettings, type Sources } from '../../src/config/settings.ts'
+import { UserError } from '../../src/support/errors.ts'
+import { groupBy } from '../../src/support/group-by.ts'
+import { codeExtension, codeRoot } from '../../src/support/package.ts'
+import { suggest } from '../../src/support/suggest.ts'
+import { matchesTag, tagsInFilter } from '../tags.ts'
+import { withoutProjectFilter } from './project-filter.ts'
+import { type Watched, watchAdapters, withSlashes } from './watch.ts'
+
+// Left alone, V8 collects a run's short-lived garbage too often, lets the rest of the heap grow to
+// four times what the scenarios in flight hold, and starts four threads however few the cores are.
+const V8_FLAGS = [
+  '--v8-pool-size=0',
+  '--min-semi-space-size=16',
+  '--initial-old-space-size=120',
+  '--heap-growing-percent=50',
+]
+
+const OWN_CODE = new RegExp(`^${withSlashes(codeRoot).replace(/[^\w/]/g, '\\$&')}/`)
+
+export interface BenchProject {
+  project: TestProject
+  label: string
+  files: Pairing[]
+}
+
+interface Pairing extends BenchFile, Watched {
+  label: string
+}
+
+/** One Vitest project per adapter, over the bench files that it is set for. */
+export async function injectBenchProjects(
+  context: VitestPluginContext,
+  sources: Sources,
+  files: BenchFile[],
+): Promise<BenchProject[]> {
+  const { vitest } = context
+  const { shard } = vitest.config
+  const pairings = files.flatMap((file) => pairingsOf(file, sources))
+  const projects: BenchProject[] = []
+  for (const [label, own] of groupBy(pairings, (pairing) => pairing.label)) {
+    if (!vitest.matchesProjectFilter(label)) continue
+    // Distinct names keep the shards' task ids apart in a merge.
+    const name = shard ? `${label} shard ${shard.index}/${shard.count}` : label
+    const injected = await injectProject(context, {
+      extends: false,
+      resolve: inheritedResolution(vitest),
+      plugins: [watchAdapters(vitest, own)],
+      test: {
+        name,
+        include: own.map(({ path }) => path.replace(/[()[\]{}!*?]/g, '\\$&')),
+        exclude: Object(vitest.config).cliExclude ?? [],
+        strictTags: false,
+        // Vitest would transform a linked or self-imported build, file by file.
+        server: { deps: { external: codeExtension === '.js' ? [OWN_CODE] : [] } },
+        slowTestThreshold: 2 ** 31,
+        sequence: { groupOrder: projects.length + 100 },
+      },
+    })
+    for (const project of injected) {
+      // Set afterwards, so that no flag or variable wins: files take turns, and our limits hold.
+      Object.assign(project.config, {
+        maxWorkers: 1,
+        maxConcurrency: 2 ** 31,
+        isolate: true,
+        pool: 'forks',
+        execArgv: [...V8_FLAGS, ...project.config.execArgv],
+      })
+      projects.push({ project, label, files: own })
+    }
+  }
+  if (pairings.length > 0 && projects.length === 0) throw noAdapter(vitest, pairings)
+  return projects
+}
+
+export function injectProject(
+  { vitest, injectTestProjects }: VitestPluginContext,
+  config: object,
+): Promise<TestProject[]> {
+  return withoutProjectFilter(vitest, () => injectTestProjects(config))
+}
+
+/**
+ * A data set's tags are not known yet, so those that the filter asks for are declared, in every
+ * project. Gives those that the config does not have, which the benchmarks must answer for.
+ */
+export function declareFilterTags(vitest: Vitest): string[] {
+  const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)]
+  const declared = vitest.config.tags.map(({ name }) => name)
+  const asked = tagsInFilter(vitest.config.tagsFilter)
+  for (const config of configs) {
+    const missing = asked.filter(
+      (tag) =>
+        !matchesTag(
+          tag,
+          config.tags.map(({ name }) => name),
+        ),
+    )
+    config.tags = [...config.tags, ...missing.map((name) => ({ name }))]
+  }
+  return asked.filter((tag) => !matchesTag(tag, declared))
+}
+
+function noAdapter({ config }: Vitest, pairings: Pairing[]): UserError {
+  const labels = [...new Set(pairings.map(({ label }) => label))]
+  const typed = config.project.join(', ')
+  return new UserError(
+    `--project ${typed} leaves no adapter for the benchmarks. ${suggest(typed, labels)}`,
+  )
+}
+
+function pairingsOf({ path, benchmark }: BenchFile, sources: Sources): Pairing[] {
+  const settings = resolveSettings(sources, benchmark)
+  parseThresholds(settings.thresholds)
+  if (settings.replay) return [{ path, benchmark, label: 'replay' }]
+  return adapterEntries(settings).map(({ name, label }) => {
+    const file = adapterPath(name, sources.root)
+    return {
+      path,
+      benchmark,
+      label,
+      adapterFile: isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : file,
+    }
+  })
+}
+
+/** An adapter imports the project's code by the same names as the project's tests do. */
+function inheritedResolution({ vite }: Vitest): object {
+  const { alias, tsconfigPaths } = vite.config.resolve as typeof vite.config.resolve & {
+    tsconfigPaths?: boolean
+  }
+  return { alias, tsconfigPaths }
+}

@@ -1,0 +1,169 @@
+import { appendFileSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node'
+import { finishRun } from '../../reporters/finish.ts'
+import { formatScores } from '../../reporters/terminal.ts'
+import { markdownText } from '../../reporters/text/markdown.ts'
+import { gateSettingsOf } from '../../src/analysis/gate/settings.ts'
+import { resolveSettings, type Sources } from '../../src/config/settings.ts'
+import { unlock } from '../../src/results/lock.ts'
+import { FILES, type Run } from '../../src/results/run-folder.ts'
+import { readGit } from '../../src/run/plan/code-state.ts'
+import { codeOf, isUserError, messageOf } from '../../src/support/errors.ts'
+import { redact } from '../../src/support/redact.ts'
+import { safeLines } from '../../src/support/terminal-text.ts'
+import { fileReportOf } from '../channel.ts'
+import type { Session, StartedRun } from '../session.ts'
+import { describeEmptySelection, faultsOf, tagFaultsOf } from './faults.ts'
+import { writeLeaderboards } from './leaderboard.ts'
+import { groupShards, mergeShards } from './merge.ts'
+import { createReadAhead } from './read-ahead.ts'
+import {
+  emptiedBenchmarks,
+  type Omission,
+  omissionsOfMerge,
+  omissionsOfRun,
+  type Selection,
+} from './unapplied.ts'
+import { closingRemarksOf, exitCodeOf, lastLinesOf, type Outcome } from './verdict.ts'
+
+const DATA_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
+
+export interface ResultsOptions {
+  vitest: Vitest
+  sources: Sources
+  session: Session
+  /** The names of the projects that hold bench files. */
+  projects: Set<string>
+  selection: Selection
+  /** The tags of `--tags-filter` that some benchmark must have. */
+  tags: string[]
+}
+
+/** Ends every run of the command, prints the scores and decides the exit code. */
+export function createResultsReporter({
+  vitest,
+  sources,
+  session,
+  projects,
+  selection,
+  tags,
+}: ResultsOptions): Reporter {
+  const isShard = vitest.config.shard !== undefined
+  const output = hasDataOnStdout(vitest) ? process.stderr : process.stdout
+  const readAhead = createReadAhead(session)
+
+  function finish({ folder, benchmark, stopped }: StartedRun, commandFailed: boolean): Run {
+    const settings = resolveSettings(sources, benchmark)
+    try {
+      const options = {
+        maxErrors: settings.maxErrors,
+        gate: { ...gateSettingsOf(settings), commandFailed },
+        isShard,
+        stopped,
+      }
+      return finishRun(folder, options, readAhead.take(folder))
+    } finally {
+      unlock(folder)
+    }
+  }
+
+  function omissionsOf(modules: TestModule[], isInterrupted: boolean): Omission[] {
+    if (isInterrupted) return []
+    const ending = { sources, selection, modules }
+    return [
+      ...(vitest.config.mergeReports ? omissionsOfMerge(ending) : omissionsOfRun(ending)),
+      ...(isShard ? [] : emptiedBenchmarks(ending)),
+    ]
+  }
+
+  async function end(
+    modules: TestModule[],
+    unhandled: readonly SerializedError[],
+    isInterrupted: boolean,
+    haveOwnTestsFailed: boolean,
+  ): Promise<Outcome> {
+    const faults = [...faultsOf(modules, unhandled), ...tagFaultsOf(modules, tags)]
+    const attempt = <Value>(work: () => Value): Value[] => {
+      try {
+        return [work()]
+      } catch (error) {
+        faults.push(describeFailure(error))
+        return []
+      }
+    }
+    const omissions = attempt(() => omissionsOf(modules, isInterrupted)).flat()
+    const textsOf = (isFault: boolean): string[] =>
+      omissions.filter((omission) => omission.isFault === isFault).map(({ text }) => text)
+    faults.push(...textsOf(true))
+
+    const { mergeReports } = vitest.config
+    const commit = mergeReports ? (await readGit(sources.root))?.commit : undefined
+    const reports = modules.flatMap((module) => fileReportOf(module.meta()) ?? [])
+    const started = mergeReports
+      ? groupShards(reports).flatMap((shards) =>
+          attempt(() => mergeShards(shards, sources, commit) ?? []).flat(),
+        )
+      : session.takeRuns()
+    const hasFailed = faults.length > 0 || haveOwnTestsFailed
+    const runs = started.flatMap((run) => attempt(() => finish(run, hasFailed)))
+    if (isInterrupted && runs.every(({ summary }) => summary.complete))
+      faults.push('The command was interrupted.')
+    if (runs.length === 0 && faults.length === 0 && !isShard)
+      faults.push(describeEmptySelection(modules))
+    return { runs, faults, unapplied: [...new Set(textsOf(false))], haveOwnTestsFailed }
+  }
+
+  return {
+    onTestCaseResult: readAhead.request,
+    async onTestRunEnd(allModules, unhandled, reason) {
+      const modules = allModules.filter((module) => projects.has(module.project.name))
+      const isAskedFor = selection.expected.length + selection.excluded.length > 0
+      if (modules.length === 0 && allModules.length > 0 && !isAskedFor) return
+      const haveOwnTestsFailed = allModules.some(
+        (module) => !modules.includes(module) && !module.ok(),
+      )
+      const outcome = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
+      const { runs, faults } = outcome
+      const blocks = [
+        ...runs.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),
+        ...(isShard ? [] : writeLeaderboards(runs, sources)),
+        ...faults.map((fault) => safeLines(redact(fault))),
+        ...lastLinesOf(outcome),
+      ]
+      output.write(
+        `\n${(blocks.length > 0 ? blocks : ['This shard has no case to run.']).join('\n\n')}\n`,
+      )
+      // Vitest has just set 1 for the red cases, but the gate alone decides.
+      process.exitCode = exitCodeOf(outcome)
+      if (!isShard) addToStepSummary(outcome)
+    },
+  }
+}
+
+function describeFailure(error: unknown): string {
+  if (isUserError(error)) return error.message
+  if (!codeOf(error)) return String(Object(error).stack ?? error)
+  return `The reports cannot be written (${messageOf(error)}). The results so far are kept: make room, then run the same command again.`
+}
+
+function hasDataOnStdout({ config }: Vitest): boolean {
+  return config.reporters.some((reporter) => {
+    if (!Array.isArray(reporter) || !DATA_REPORTERS.includes(reporter[0])) return false
+    const { outputFile } = config
+    const file =
+      Object(reporter[1]).outputFile ??
+      (typeof outputFile === 'string' ? outputFile : outputFile?.[reporter[0]])
+    return !file
+  })
+}
+
+function addToStepSummary(outcome: Outcome): void {
+  const path = process.env.GITHUB_STEP_SUMMARY
+  if (!path) return
+  const blocks = [
+    ...outcome.runs.map(({ folder }) => readFileSync(join(folder, FILES.pullRequest), 'utf8')),
+    ...closingRemarksOf(outcome).map((remark) => `${markdownText(remark)}\n`),
+  ]
+  for (const block of blocks) appendFileSync(path, `${block}\n`)
+}

@@ -1,0 +1,133 @@
+import { relative } from 'node:path'
+import type { TestModule } from 'vitest/node'
+import { gateVariablesIn, hasGate } from '../../src/analysis/gate/settings.ts'
+import { adapterEntries } from '../../src/config/adapters.ts'
+import type { BenchFile } from '../../src/config/bench-files.ts'
+import { resolveSettings, type Sources } from '../../src/config/settings.ts'
+import { variableName } from '../../src/config/variables.ts'
+import { type FileReport, fileReportOf } from '../channel.ts'
+
+/** A bench file on one adapter. */
+export interface Bench extends BenchFile {
+  label: string
+}
+
+/** What a command asked for. */
+export interface Selection {
+  /** Every bench file of the project. */
+  all: BenchFile[]
+  /** What Vitest selected, and so must run. Empty in watch mode, where each rerun has its own. */
+  expected: (Bench & { project: string })[]
+  /** What the command names, and then leaves out with --exclude. */
+  excluded: Bench[]
+}
+
+/** A benchmark that got no verdict. */
+export interface Omission {
+  text: string
+  /** The user did not choose it, so the command fails. */
+  isFault: boolean
+}
+
+export interface Ending {
+  sources: Sources
+  selection: Selection
+  modules: readonly TestModule[]
+}
+
+/** Of a command that ran bench files. */
+export function omissionsOfRun(ending: Ending): Omission[] {
+  const { sources, selection, modules } = ending
+  const pathOf = ({ moduleId }: TestModule): string =>
+    relative(sources.root, moduleId).replaceAll('\\', '/')
+  const omissions = selection.expected.flatMap((bench): Omission[] => {
+    const module = modules.find(
+      (other) => other.project.name === bench.project && pathOf(other) === bench.path,
+    )
+    if (module) return checkFile(bench, module, sources)
+    const text =
+      `${titleOf(bench)} was asked for and did not run. Vitest cannot tell what a backend ` +
+      'depends on: run benchmarks without --changed or `vitest related`.'
+    return [{ text, isFault: true }]
+  })
+  const excluded = selection.excluded.flatMap((bench) =>
+    notApplied(bench, 'its file is excluded', sources),
+  )
+  return [...omissions, ...excluded]
+}
+
+/** Of a merge, which knows only the blobs and the settings. */
+export function omissionsOfMerge({ sources, selection, modules }: Ending): Omission[] {
+  const reports = reportsOf(modules)
+  const merged = new Set(reports.map(({ benchmark }) => benchmark))
+  const absent = selection.all.flatMap(({ benchmark }) => {
+    const place = placeOfOwnGate(benchmark, sources)
+    if (merged.has(benchmark) || !place) return []
+    const text = `Gate not applied: no blob has ${benchmark}.`
+    return { text, isFault: place === 'variable' }
+  })
+  const absentAdapters = [...merged].flatMap((benchmark) => {
+    const labels = adapterEntries(resolveSettings(sources, benchmark)).map(({ label }) => label)
+    const missing = labels.filter(
+      (label) => !reports.some((other) => other.benchmark === benchmark && other.label === label),
+    )
+    // If none is there, the shards were given other adapters than the merge.
+    if (missing.length === labels.length) return []
+    return missing.flatMap((label) => notApplied({ benchmark, label }, 'no blob has it', sources))
+  })
+  return [...absent, ...absentAdapters]
+}
+
+/** The gated benchmarks of which the filters left nothing. */
+export function emptiedBenchmarks({ sources, modules }: Ending): Omission[] {
+  const reports = reportsOf(modules.filter((module) => module.errors().length === 0))
+  const started = new Set(
+    reportsOf(modules)
+      .filter(({ hasCases }) => hasCases)
+      .map(titleOf),
+  )
+  return reports
+    .filter((report) => !started.has(titleOf(report)))
+    .flatMap((report) => notApplied(report, 'none of its cases is selected', sources))
+}
+
+function checkFile(bench: Bench, module: TestModule, sources: Sources): Omission[] {
+  const report = fileReportOf(module.meta())
+  if (module.errors().length > 0 || report?.benchmark === bench.benchmark) return []
+  if (!report) {
+    const omissions = notApplied(bench, `${bench.path} did not call describeBenchmark`, sources)
+    return omissions.map(({ text }) => ({ text, isFault: true }))
+  }
+  if (!placeOfOwnGate(bench.benchmark, sources)) return []
+  const text =
+    `Gate not applied: it is set for "${bench.benchmark}", but the benchmark in ${bench.path} ` +
+    `is named "${report.benchmark}". Give the file, the benchmark and the gate one name.`
+  return [{ text, isFault: true }]
+}
+
+function notApplied(
+  bench: Pick<Bench, 'benchmark' | 'label'>,
+  why: string,
+  sources: Sources,
+): Omission[] {
+  if (!hasGate(resolveSettings(sources, bench.benchmark))) return []
+  return [{ text: `Gate not applied: ${titleOf(bench)}, because ${why}.`, isFault: false }]
+}
+
+/** Where a gate is set for this benchmark alone. */
+function placeOfOwnGate(
+  benchmark: string,
+  { options, env }: Sources,
+): 'variable' | 'config' | undefined {
+  const own = ['thresholds', 'baseline'].map((key) => variableName(benchmark, key))
+  if (gateVariablesIn(env).some((name) => own.includes(name))) return 'variable'
+  return hasGate(options.benchmarks?.[benchmark] ?? {}) ? 'config' : undefined
+}
+
+function reportsOf(modules: readonly TestModule[]): FileReport[] {
+  return modules.flatMap((module) => fileReportOf(module.meta()) ?? [])
+}
+
+function titleOf({ benchmark, label }: Pick<Bench, 'benchmark' | 'label'>): string {
+  return `${benchmark} on ${label}`
+}

@@ -1,0 +1,106 @@
+import { join } from 'node:path'
+import { type Compactor, createCompactor } from '../src/analysis/compact.ts'
+import { applyGate, type GateSettings } from '../src/analysis/gate/gate.ts'
+import { summarize } from '../src/analysis/summarize.ts'
+import type { Manifest, SlimRecord } from '../src/contract/record.ts'
+import type { Counts, GateResult, Summary } from '../src/contract/summary.ts'
+import { FILES, type Run, readConversations, readStores } from '../src/results/run-folder.ts'
+import { writeAtomically, writeJson } from '../src/support/atomic-write.ts'
+import { formatHtml } from './html/index.ts'
+import { formatPullRequest, formatReport } from './markdown.ts'
+
+const RESUME = 'Run the same command again: it redoes only what is missing.'
+const IMPORT_AGAIN = 'Import again with the missing answers, or with --partial to leave them out.'
+
+export interface FinishOptions {
+  maxErrors: number
+  /** Left out where no gate applies. */
+  gate?: GateSettings
+  isShard?: boolean
+  /** Why the run ended early, with the cure. */
+  stopped?: string
+}
+
+/** Turns a folder with a manifest and records into an ended run: gate, summary and reports. */
+export function finishRun(
+  folder: string,
+  options: FinishOptions,
+  compactor: Compactor = createCompactor(folder),
+): Run {
+  const started = compactor.manifest
+  const { records, whole } = compactor.compact()
+  const figures = summarize(started, records, readStores(folder))
+  const problems = problemsOf(figures.counts, options, cureFor(started, records))
+  const complete = problems.length === 0
+  const manifest: Manifest = {
+    ...started,
+    servedModels: servedModelsOf(started, records),
+    finishedAt: complete ? new Date().toISOString() : null,
+  }
+  const summary: Summary = {
+    ...figures,
+    complete,
+    problems,
+    gate: gateOf(manifest, records, complete, options),
+  }
+
+  writeJson(join(folder, FILES.summary), summary)
+  writeAtomically(join(folder, FILES.report), formatReport(summary, manifest, records))
+  writeAtomically(join(folder, FILES.pullRequest), formatPullRequest(summary, manifest, records))
+  const conversations = readConversations(folder)
+  writeAtomically(
+    join(folder, FILES.html),
+    formatHtml({ summary, manifest, records: whole, conversations }),
+  )
+  // Last, so that a run whose reports could not be written is still one to resume.
+  writeJson(join(folder, FILES.manifest), manifest)
+  return { folder, manifest, records, summary }
+}
+
+function problemsOf(
+  { planned, errors, pending }: Counts,
+  { maxErrors, stopped }: FinishOptions,
+  cure: string,
+): string[] {
+  const problems = [
+    ...(pending > 0 ? [`${pending} of ${planned} cases did not finish.`] : []),
+    ...(errors > maxErrors || errors === planned
+      ? [`${errors} of ${planned} cases are errors; MEMTRIAL_MAX_ERRORS is ${maxErrors}.`]
+      : []),
+  ]
+  return problems.length > 0 ? [...(stopped ? [stopped] : []), ...problems, cure] : []
+}
+
+function cureFor({ fingerprint }: Manifest, records: SlimRecord[]): string {
+  const lacksAnswers = records.some(({ error }) => error?.stage === 'answer')
+  return fingerprint.answerer === 'imported' && lacksAnswers ? IMPORT_AGAIN : RESUME
+}
+
+function gateOf(
+  manifest: Manifest,
+  records: SlimRecord[],
+  complete: boolean,
+  { gate, isShard }: FinishOptions,
+): GateResult {
+  const unchecked = { thresholds: [], baseline: null }
+  if (isShard)
+    return {
+      ...unchecked,
+      status: 'skipped',
+      reason: 'This is a shard; the merge applies the gate.',
+    }
+  return gate ? applyGate(manifest, records, complete, gate) : { ...unchecked, status: 'none' }
+}
+
+function servedModelsOf(
+  { servedModels }: Manifest,
+  records: SlimRecord[],
+): Manifest['servedModels'] {
+  const namesOf = (role: 'answer' | 'judge'): string[] => [
+    ...new Set([
+      ...servedModels[role],
+      ...records.flatMap(({ usage }) => usage[role]?.servedModel ?? []),
+    ]),
+  ]
+  return { answer: namesOf('answer'), judge: namesOf('judge') }
+}

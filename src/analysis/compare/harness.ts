@@ -1,0 +1,50 @@
+import type { Fingerprint, Stage } from '../../contract/record.ts'
+import { canonicalJson } from '../../support/hash.ts'
+import { reaches } from '../stats/metric.ts'
+import type { HarnessDifference } from './types.ts'
+
+const SHORT_HASH_LENGTH = 12
+
+/** Each part of the harness: its name for people, and the first stage that it shapes. */
+const PARTS: Record<keyof Fingerprint, [label: string, stage: Stage]> = {
+  benchmark: ['benchmark', 'ingest'],
+  benchmarkVersion: ['benchmark version', 'ingest'],
+  data: ['data', 'ingest'],
+  options: ['benchmark options', 'ingest'],
+  topK: ['top-k', 'search'],
+  answerer: ['answer model', 'answer'],
+  answerParams: ['answer parameters', 'answer'],
+  answerPrompts: ['answer prompts', 'answer'],
+  judge: ['judge', 'judge'],
+  judgeModel: ['judge model', 'judge'],
+  judgeParams: ['judge parameters', 'judge'],
+  judgePrompts: ['judge prompts', 'judge'],
+  judgeVotes: ['judge votes', 'judge'],
+}
+
+/** Where runs' harnesses differ, among the parts that shape the stages up to `until`. */
+export function harnessDifferences(
+  runs: readonly { fingerprint: Fingerprint; split: string }[],
+  until: Stage,
+): HarnessDifference[] {
+  return (Object.keys(PARTS) as (keyof Fingerprint)[]).flatMap((field) => {
+    const [label, usualStage] = PARTS[field]
+    // A backend that answers by itself also chooses its hits, without a top-k.
+    const shapesHits =
+      field === 'answerer' && runs.some(({ fingerprint }) => fingerprint.answerer === 'adapter')
+    const stage = shapesHits ? 'search' : usualStage
+    const distinct = new Set(runs.map((run) => canonicalJson(run.fingerprint[field])))
+    if (distinct.size === 1 || !reaches(until, stage)) return []
+    const values = runs.map(({ fingerprint, split }) => {
+      const value = describe(fingerprint[field])
+      return field === 'data' ? `${split} (${value})` : value
+    })
+    return { field, label, values }
+  })
+}
+
+function describe(value: unknown): string {
+  if (value === null) return 'none'
+  if (typeof value !== 'string') return canonicalJson(value)
+  return /^[0-9a-f]{32,}$/.test(value) ? value.slice(0, SHORT_HASH_LENGTH) : value
+}

@@ -1,0 +1,38 @@
+import type { Manifest, SlimRecord } from '../contract/record.ts'
+import type { Searches } from '../contract/summary.ts'
+
+export function countSearches(records: SlimRecord[]): Searches {
+  const searched = records.filter(({ timings, memoryCount }) => {
+    // Listing what a step added is no search, and has no time of its own.
+    return memoryCount !== undefined && (timings.searchMs ?? timings.answerMs) !== undefined
+  })
+  const total = (amountOf: (record: SlimRecord) => number | boolean | undefined): number =>
+    searched.reduce((sum, record) => sum + Number(amountOf(record) ?? 0), 0)
+  return {
+    n: searched.length,
+    empty: total(({ memoryCount }) => memoryCount === 0),
+    cut: total(({ hitsCut }) => Boolean(hitsCut)),
+    hitsCut: total(({ hitsCut }) => hitsCut),
+    wholeStore: total(({ wholeStore }) => wholeStore),
+    leaks: total(({ leaks }) => leaks),
+    citationsCut: total(({ citationsCut }) => citationsCut),
+  }
+}
+
+/** What a reader of the retrieval scores should know. */
+export function searchNotes(searches: Searches, { fingerprint, adapter }: Manifest): string[] {
+  const { n, empty, cut, hitsCut, wholeStore, leaks, citationsCut } = searches
+  const share = (count: number): string =>
+    `${count} of ${n} searches (${((100 * count) / n).toFixed(1)}%)`
+  const notes = [
+    leaks > 0 &&
+      `Leak: ${leaks} hits came from another scenario's store, and were withheld. Check that the adapter keeps scopes apart.`,
+    empty > 0 && !adapter.traits.reference && `${share(empty)} were empty.`,
+    cut > 0 &&
+      `${share(cut)} returned more than the top-k of ${fingerprint.topK}, and ${hitsCut} hits were cut.`,
+    wholeStore > 0 && `${share(wholeStore)} returned the whole store, so they test no ranking.`,
+    citationsCut > 0 &&
+      `${citationsCut} citations of turns or sessions earned no recall, since the memory's text does not support them.`,
+  ]
+  return notes.filter((note) => typeof note === 'string')
+}

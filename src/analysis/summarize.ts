@@ -1,0 +1,174 @@
+import { isInGroup } from '../benchmark/cases.ts'
+import {
+  FORMAT_VERSION,
+  type Manifest,
+  type ModelUsage,
+  type SlimRecord,
+  type StoreRecord,
+} from '../contract/record.ts'
+import type { Counts, Group, Latency, Summary } from '../contract/summary.ts'
+import { addKnown, addUsage, countReplaced, isPartial } from '../results/usage.ts'
+import { groupBy } from '../support/group-by.ts'
+import { withoutIds } from '../support/same-error.ts'
+import { totalCauses } from './diagnosis/cause.ts'
+import { countSearches, searchNotes } from './searches.ts'
+import { measure } from './stats/measure.ts'
+
+const MAX_LISTED_ERRORS = 5
+const MIN_SUSPECT_VERDICTS = 15
+
+export type Figures = Omit<Summary, 'complete' | 'problems' | 'gate'>
+
+/** All that follows from a run's records alone. */
+export function summarize(
+  manifest: Manifest,
+  records: SlimRecord[],
+  stores: StoreRecord[],
+): Figures {
+  const { fingerprint, metrics: specs } = manifest
+  const groupOf = (members: SlimRecord[]): Group => ({
+    counts: countsOf(members),
+    metrics: Object.fromEntries(specs.map((spec) => [spec.name, measure(spec, specs, members)])),
+    causes: totalCauses(members),
+  })
+  const groupsOf = (names: string[]): Record<string, Group> => {
+    const groups = names.map((name) => ({
+      name,
+      members: records.filter((record) => isInGroup(record, name)),
+    }))
+    const present = groups.filter(({ members }) => members.length > 0)
+    return Object.fromEntries(present.map(({ name, members }) => [name, groupOf(members)]))
+  }
+  // A scenario that was ingested again counts once.
+  const filled = [...new Map(stores.map((store) => [store.scenario, store])).values()]
+  const searches = countSearches(records)
+  return {
+    formatVersion: FORMAT_VERSION,
+    run: manifest.run,
+    benchmark: manifest.benchmark.name,
+    split: manifest.split,
+    adapter: manifest.adapter.label,
+    answerer: fingerprint.answerer,
+    judge: fingerprint.judge,
+    judgeModel: fingerprint.judgeModel,
+    topK: fingerprint.topK,
+    headline: manifest.headline,
+    fallbacks: manifest.fallbacks,
+    notes: [
+      ...manifest.notes,
+      ...searchNotes(searches, manifest),
+      ...flagNotes(records),
+      ...judgeNotes(manifest, records),
+    ],
+    ...groupOf(records),
+    categories: groupsOf(manifest.categories),
+    tags: groupsOf(manifest.tags),
+    errors: commonErrors(records),
+    latency: {
+      ingest: latencyOf(filled.map((store) => store.ingestMs)),
+      search: latencyOf(records.map((record) => record.timings.searchMs)),
+      answer: latencyOf(records.map((record) => record.timings.answerMs)),
+      judge: latencyOf(records.map((record) => record.timings.judgeMs)),
+    },
+    searches,
+    ingested: {
+      scenarios: filled.length,
+      sessions: sum(filled.map((store) => store.sessions)),
+      turns: sum(filled.map((store) => store.turns)),
+      memories: filled.map((store) => store.sizeAfter).reduce(addKnown, null),
+    },
+    tokens: { answer: totalUsage(records, 'answer'), judge: totalUsage(records, 'judge') },
+    cost: costOf(records),
+    votes: votesOf(records),
+    replacedCases: countReplaced(records) || undefined,
+  }
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0)
+}
+
+function countsOf(records: SlimRecord[]): Counts {
+  const scored = records.filter((record) => record.status === 'scored').length
+  const pending = records.filter((record) => record.error?.stage === 'pending').length
+  return { planned: records.length, scored, errors: records.length - scored - pending, pending }
+}
+
+function commonErrors(records: SlimRecord[]): Summary['errors'] {
+  const errors = records.flatMap(({ error }) => (error && error.stage !== 'pending' ? [error] : []))
+  return [...groupBy(errors, ({ message }) => withoutIds(message)).values()]
+    .map((same) => ({
+      stage: same[0]?.stage ?? '',
+      message: same[0]?.message ?? '',
+      count: same.length,
+    }))
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MAX_LISTED_ERRORS)
+}
+
+function latencyOf(timings: (number | undefined)[]): Latency | undefined {
+  const sorted = Float64Array.from(timings.filter((ms) => ms !== undefined)).sort()
+  if (sorted.length === 0) return undefined
+  const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? 0
+  return { n: sorted.length, p50Ms: at(0.5), p95Ms: at(0.95), p99Ms: at(0.99), maxMs: at(1) }
+}
+
+function totalUsage(records: SlimRecord[], role: 'answer' | 'judge'): ModelUsage | undefined {
+  const usages = records.flatMap((record) => record.usage[role] ?? [])
+  return usages.reduce<ModelUsage | undefined>(addUsage, undefined)
+}
+
+function costOf(records: SlimRecord[]): Summary['cost'] {
+  const usages = records.flatMap(({ usage }) => [usage.answer ?? [], usage.judge ?? []].flat())
+  if (usages.length === 0) return { usd: 0, savedUsd: 0, partial: false }
+  const total = usages.reduce(addUsage)
+  return { usd: total.costUsd, savedUsd: total.savedUsd, partial: isPartial(total) }
+}
+
+function votesOf(records: SlimRecord[]): Summary['votes'] {
+  const ballots = records.flatMap(({ votes }) =>
+    votes ? [votes.map((vote) => Number(vote.correct))] : [],
+  )
+  const [first] = ballots
+  if (!first) return null
+  return {
+    accuracies: first.map(
+      (_, vote) => sum(ballots.map((ballot) => ballot[vote] ?? 0)) / ballots.length,
+    ),
+    disagreement: ballots.filter((ballot) => new Set(ballot).size > 1).length / ballots.length,
+  }
+}
+
+const REPLACED =
+  'were selectively replaced, by a refresh of only some cases. For a fair score, run all cases once with MEMTRIAL_CACHE_MODE=refresh.'
+const UNCONFIRMED =
+  'came from the cache unconfirmed: their server could not be reached to ask which model it has now.'
+
+const FLAG_NOTES = {
+  'answer-cut':
+    'answers hit the output limit and were scored as they stood. Raise max_tokens in MEMTRIAL_ANSWER_PARAMS.',
+  'prompt-cut':
+    "prompts seem to have been cut by the answer model's server. Raise its context size.",
+  'answer-replaced': `answers ${REPLACED}`,
+  'verdict-replaced': `verdicts ${REPLACED}`,
+  'answer-unconfirmed': `answers ${UNCONFIRMED}`,
+  'verdict-unconfirmed': `verdicts ${UNCONFIRMED}`,
+} as const
+
+function flagNotes(records: SlimRecord[]): string[] {
+  const flags = groupBy(
+    records.flatMap((record) => record.flags ?? []),
+    (flag) => flag,
+  )
+  return [...flags].map(
+    ([flag, cases]) => `${cases.length} of ${records.length} ${FLAG_NOTES[flag]}`,
+  )
+}
+
+/** A weak judge says yes to everything, in perfectly valid JSON. */
+function judgeNotes({ fingerprint }: Manifest, records: SlimRecord[]): string[] {
+  const judged = records.filter(({ correct }) => correct !== null)
+  const acceptsAll = judged.length >= MIN_SUSPECT_VERDICTS && judged.every(({ correct }) => correct)
+  if (!fingerprint.judgeModel || !acceptsAll) return []
+  return [`The judge accepted all ${judged.length} answers. Check it with \`memtrial audit\`.`]
+}

@@ -1,0 +1,215 @@
+import type { z } from 'zod'
+import type { Awaitable, Memory, Session } from './adapter.ts'
+import type { CaseRecord, MetricSpec, Nugget, Scores } from './record.ts'
+
+/** A benchmark owns data, prompts and graders. `Data` is what its graders need per question. */
+export interface Benchmark<Options = unknown, Data = unknown> {
+  name: string
+  title: string
+  /** Raise it with any change that can move a score. */
+  version: number
+  /** Authors and licence of the data, in one line. */
+  credit: string
+  /** In report order. Others found in the data follow. */
+  categories: readonly string[]
+  /** Run only when named in the categories setting or by `-t`. */
+  optionalCategories?: readonly string[]
+  /** Other names for categories. */
+  aliases?: Record<string, string>
+  defaultSplit: string
+  /** The downloads of each split; `sample` is always offered and needs none. */
+  splits: Record<string, readonly DataFile[]>
+  /** The split setting may be a comma list, passed to `load` as it is. */
+  combinesSplits?: boolean
+  /** The upstream files that hold the published judge's templates. */
+  publishedFiles?: readonly DataFile[]
+  /** An object schema. Values from variables arrive as text, or as JSON where the text fails. */
+  options?: z.ZodType<Options>
+  load(context: LoadContext<Options>): Awaitable<Dataset<Data>>
+  protocol(context: ProtocolContext<Options>): Awaitable<Protocol<Data>>
+  /** Further files for the run folder, by name. */
+  artifacts?(records: Iterable<CaseRecord>): Record<string, string>
+  /**
+   * For `memtrial import`: an item of the benchmark's own result files as rows with an `id` and an
+   * `answer`, or `undefined` if it is not one. `place` is for messages.
+   */
+  answerRows?(item: Record<string, unknown>, place: string): Record<string, unknown>[] | undefined
+}
+
+/** A pinned download. */
+export interface DataFile {
+  /** Where it goes below the cache's data folder. It ends in the upstream file name. */
+  path: string
+  url: string
+  sha256?: string
+  bytes?: number
+  licence: string
+}
+
+export interface FileSource {
+  /** A checked local copy, found on disk or downloaded. Throws `UnavailableError` if neither. */
+  get(file: DataFile): Promise<string>
+  /** As `get` for many small files: several at a time, with one line of progress for all. */
+  getAll(files: readonly DataFile[]): Promise<string[]>
+  /** As `get`, but never downloads. */
+  find(file: DataFile): Promise<string | undefined>
+}
+
+export interface LoadContext<Options = unknown> {
+  /** A named split, `sample`, or `custom` for the user's own file. */
+  split: string
+  /** For `sample`, the bundled sample's folder. For `custom`, the user's file or folder. */
+  path: string | undefined
+  /** The split that the user named beside their own file or folder, as they wrote it. */
+  splitBesidePath?: string
+  options: Options
+  files: FileSource
+  /** The project's folder, whose `datasets` folder may hold files that the user already has. */
+  root: string
+  /** For indexes of big files. */
+  cacheDir: string
+  /** Answers will be graded, so each question needs something to be graded by. */
+  judged?: boolean
+}
+
+export interface Dataset<Data = unknown> {
+  /** Changes whenever the questions or the histories do. */
+  hash: string
+  scenarios: Scenario<Data>[]
+  /** Facts for every report, such as how many malformed messages were dropped. */
+  notes?: string[]
+  /** What `splitBesidePath` selected of the user's folder. The run's split is `custom:<part>`. */
+  part?: string
+  /** The licence allows the dialogue to be passed on inside a report. */
+  shareable?: boolean
+}
+
+/** One history, ingested once into one isolated store. */
+export interface Scenario<Data = unknown> {
+  id: string
+  speakers: string[]
+  steps: Step<Data>[]
+  /** The history's length for estimates, weighted by script as `weightedLength` does. */
+  characters: number
+  /** The whole history in order, read only while the scenario is in flight. */
+  sessions(): Awaitable<HistorySession[]>
+}
+
+/** Session and turn ids are unique within the scenario. Adapters get opaque ones instead. */
+export interface HistorySession extends Omit<Session, 'localTime'> {
+  /** ISO 8601, with the speaker's own offset where the data gives one. */
+  time?: string
+  /** Shown in the report's conversation browser, and never to an adapter. */
+  annotations?: string[]
+}
+
+/** The history's next sessions, then the questions that may see them. */
+export interface Step<Data = unknown> {
+  sessionCount: number
+  questions: Question<Data>[]
+}
+
+export interface Question<Data = unknown> {
+  /** Unique within the scenario. The case's id is `<scenario>/<question>`. */
+  id: string
+  /** Lower case, with no spaces or dots. */
+  category: string
+  /** Further groups to filter, report and gate by. Named like categories. */
+  tags?: string[]
+  /** What the adapter searches for. */
+  text: string
+  /** When it is asked, written like a session's time. */
+  time?: string
+  /** The reference answer, if there is gold text. F1 and BLEU are measured against it. */
+  gold: string | null
+  /** Further acceptable answers. Any one gold is enough. */
+  otherGolds?: string[]
+  rubric?: string[]
+  evidence?: { turnIds?: string[]; sessionIds?: string[] }
+  /** The right answer is to say that the history does not tell. */
+  unanswerable?: boolean
+  /** Why the gold answer is known to be doubtful. */
+  doubt?: string
+  /**
+   * `answer` (the default) searches, answers and grades. `search` grades the hits, and `list` the
+   * memories that the step added; neither has an answer.
+   */
+  task?: 'answer' | 'search' | 'list'
+  /** Replaces the top-k setting where the benchmark fixes it. */
+  topK?: number
+  /** Kept in memory only, so it may hold functions that read more from disk. */
+  data: Data
+}
+
+export type JudgeKind = 'builtin' | 'published' | 'lexical'
+
+export interface ProtocolContext<Options = unknown> {
+  judge: JudgeKind
+  options: Options
+  files: FileSource
+}
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant'
+  content: string
+}
+
+/** How questions are answered and graded under the chosen options and judge. */
+export interface Protocol<Data = unknown> {
+  /** Every template in use. Their hashes are part of the run's fingerprint. */
+  templates: { answer: readonly string[]; judge: readonly string[] }
+  /** The benchmark's own metrics. One with the name of a standard metric replaces it. */
+  metrics?: readonly MetricSpec[]
+  /** The metric that reports lead with and a baseline gates by default (`accuracy`). */
+  headline?: string
+  /** Grading needs no judge, as in multiple choice. */
+  judgeless?: boolean
+  /** `context` is the memories, numbered and dated. */
+  answerPrompt(question: Question<Data>, context: string): Message[]
+  answerMaxTokens?: number
+  /** Replaces the extractive answerer that is used when there is no model. */
+  answerWithoutModel?(question: Question<Data>, memories: Memory[]): string
+  /** Retrieval scores beyond evidence recall. Memories carry the data set's own ids. */
+  scoreRetrieval?(question: Question<Data>, memories: Memory[], topK: number): Scores
+  /** Scores that need no judge. They replace the standard F1 and BLEU of the same name. */
+  scoreAnswer?(question: Question<Data>, answer: string): Scores
+  grade(attempt: Attempt<Data>): Awaitable<Grade>
+  /** Judge calls that a question is expected to take, for the plan (1). */
+  judgeCalls?(question: Question<Data>): number
+}
+
+export interface Attempt<Data = unknown> {
+  question: Question<Data>
+  /** Empty for the `search` and `list` tasks. */
+  answer: string
+  memories: Memory[]
+  /** The answer came without its memories, so nothing can be said of retrieval. */
+  memoriesUnknown?: boolean
+  /** `null` under the lexical judge. */
+  judge: Judge | null
+}
+
+export interface Judge {
+  /** One model call. A reply that `read` rejects is never cached, and makes the case an error. */
+  ask<Verdict>(request: JudgeRequest<Verdict>): Promise<Verdict>
+}
+
+export interface JudgeRequest<Verdict> {
+  messages: Message[]
+  /** Gets the reply without any leading think block. Throws if it holds no valid verdict. */
+  read(reply: string): Verdict
+  /** Ask for a JSON object, or for one that fits this JSON Schema, where the server can. */
+  json?: boolean | Record<string, unknown>
+  maxTokens?: number
+}
+
+export interface Grade {
+  /** Whether the case is green. */
+  correct: boolean
+  /** Usually includes `accuracy`. Leave out what does not apply; F1 and BLEU are added. */
+  scores: Scores
+  reason?: string
+  nuggets?: Nugget[]
+  /** Further JSON for the record, such as the chosen option. */
+  details?: Record<string, unknown>
+}

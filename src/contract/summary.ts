@@ -1,0 +1,144 @@
+import type { CAUSES, Fallback, ModelUsage, Reuse, Stage } from './record.ts'
+
+export type Interval = [low: number, high: number]
+
+export interface Measurement {
+  /** `null` when no scored case has the metric. */
+  value: number | null
+  n: number
+  /** 95%, clustered by scenario. */
+  interval: Interval | null
+  /** Fewer than five scenarios: the interval speaks of these histories only. */
+  fewScenarios?: boolean
+  /** For a macro mean, how many categories it averages. */
+  categories?: number
+}
+
+export interface Counts {
+  planned: number
+  scored: number
+  errors: number
+  /** Cases that the run did not get to. */
+  pending: number
+}
+
+export interface CauseTotal {
+  count: number
+  /** How many of them are estimates. */
+  estimated: number
+  /** The accuracy that these answers cost, as a fraction. */
+  cost: number
+}
+
+export interface Group {
+  counts: Counts
+  metrics: Record<string, Measurement>
+  causes: Partial<Record<(typeof CAUSES)[number], CauseTotal>>
+}
+
+export interface Latency {
+  n: number
+  p50Ms: number
+  p95Ms: number
+  p99Ms: number
+  maxMs: number
+}
+
+export interface Searches {
+  n: number
+  /** How many found nothing, returned more than top-k, or returned all that the store has. */
+  empty: number
+  cut: number
+  wholeStore: number
+  /** Sums of the records' fields of these names. */
+  hitsCut: number
+  leaks: number
+  citationsCut: number
+}
+
+export interface ThresholdCheck {
+  metric: string
+  /** A category or tag; `null` for the whole run. */
+  group: string | null
+  operator: '>=' | '<='
+  threshold: number
+  value: number
+  passed: boolean
+  /** The threshold lies inside the interval, so the verdict may flip by chance. */
+  withinNoise: boolean
+}
+
+export interface BaselineCheck {
+  baseline: string
+  metric: string
+  margin: number
+  verdict: 'pass' | 'fail' | 'inconclusive'
+  blocked: boolean
+  n: number
+  baselineValue: number
+  value: number
+  /** This run minus the baseline. */
+  difference: number
+  interval: Interval | null
+  minimumDetectable: number | null
+  /** Ids of the cases that got better, and worse. */
+  gained: string[]
+  lost: string[]
+  /** The metric rests on cited turns, which the baseline counted by an earlier rule. */
+  olderRecallRule?: { file?: string }
+  /** How many of the baseline's cases rest on selectively replaced replies. */
+  replacedCases?: number
+}
+
+export interface GateResult {
+  /** `skipped`: the run is incomplete or a shard. `refused`: the gate cannot be applied. */
+  status: 'none' | 'passed' | 'failed' | 'skipped' | 'refused'
+  thresholds: ThresholdCheck[]
+  baseline: BaselineCheck | null
+  /** Why it was skipped or refused, and the cure. */
+  reason?: string
+  /** How many of the split's questions the verdict speaks of. */
+  coverage?: { scored: number; total: number }
+  /** Hits from another scenario's store. Any fails the gate. */
+  leaks?: { hits: number; cases: number }
+  reused?: Reuse
+  /** Something outside this run made the command fail. */
+  commandFailed?: boolean
+}
+
+/** The content of summary.json. */
+export interface Summary extends Group {
+  formatVersion: 1
+  run: string
+  benchmark: string
+  split: string
+  /** The adapter's label. */
+  adapter: string
+  answerer: string
+  judge: string
+  judgeModel: string | null
+  topK: number
+  headline: string
+  complete: boolean
+  /** For an incomplete run: what happened, and what to do next. */
+  problems: string[]
+  fallbacks: Fallback[]
+  notes: string[]
+  categories: Record<string, Group>
+  tags: Record<string, Group>
+  /** The most frequent error messages. */
+  errors: { stage: string; message: string; count: number }[]
+  /** Per scenario for `ingest`, per case for the others. Cached replies are left out. */
+  latency: Partial<Record<Stage, Latency>>
+  /** Absent from the summaries of release 0.1.0. */
+  searches?: Searches
+  ingested: { scenarios: number; sessions: number; turns: number; memories: number | null }
+  tokens: Partial<Record<'answer' | 'judge', ModelUsage>>
+  /** `partial`: some calls had no usage or no price, and are not in these sums. */
+  cost: { usd: number | null; savedUsd: number | null; partial: boolean }
+  /** With repeated judging: the accuracy by each vote, and the share of split verdicts. */
+  votes: { accuracies: number[]; disagreement: number } | null
+  /** Cases that rest on selectively replaced replies. Left out when there are none. */
+  replacedCases?: number
+  gate: GateResult
+}

@@ -1,0 +1,81 @@
+import type { Role } from '../../config/endpoints.ts'
+import type { JudgeRequest } from '../../contract/benchmark.ts'
+import type { CaseRecord, ModelUsage } from '../../contract/record.ts'
+import type { Account } from '../../model/gateway.ts'
+import { isCut } from '../../model/model.ts'
+import type { Exchange, TokenUsage } from '../../model/reply.ts'
+import { withoutContext } from '../../results/calls.ts'
+import { callKey } from '../../results/journal.ts'
+import { addUsage } from '../../results/usage.ts'
+import { extend } from '../../support/extend.ts'
+import type { RunContext } from '../context.ts'
+
+type Flag = NonNullable<CaseRecord['flags']>[number]
+
+export type Ask = <Value>(role: Role, request: JudgeRequest<Value>, vote?: number) => Promise<Value>
+
+/** Asks the models for one case, journalling each reply and booking it on the record. */
+export function createAsk(
+  { models, journal }: RunContext,
+  record: CaseRecord,
+  context: string,
+): Ask {
+  // The case is about to be judged anew.
+  const kept = record.flags?.filter((flag) => !flag.startsWith('verdict-'))
+  if (kept) record.flags = kept.length > 0 ? kept : undefined
+
+  function book(role: Role, exchange: Exchange): void {
+    const { reply, cached, durationMs } = exchange
+    record.usage[role] = addUsage(record.usage[role], usageOf(exchange))
+    if (!cached) record.timings[`${role}Ms`] = (record.timings[`${role}Ms`] ?? 0) + durationMs
+    if (role === 'judge') record.judgeReplies = [...(record.judgeReplies ?? []), reply.text]
+    const flags = flagsOf(role, exchange)
+    if (flags.length > 0) record.flags = [...new Set([...(record.flags ?? []), ...flags])]
+  }
+
+  return (role, request, vote) => {
+    const model = models[role]
+    if (!model) throw new Error(`This run has no ${role} model.`)
+    const account: Account = {
+      recall: (key) => journal.calls.get(callKey(record.id, key)),
+      observe(exchange, recalled) {
+        if (!recalled) {
+          const messages = withoutContext(request.messages, context)
+          journal.calls.put({ case: record.id, role, messages, ...exchange })
+        }
+        book(role, exchange)
+      },
+      charge(usage, costUsd) {
+        record.usage[role] = addUsage(record.usage[role], paidUsage(usage, costUsd))
+      },
+    }
+    return model.ask(extend(request, { vote, account }))
+  }
+}
+
+function flagsOf(role: Role, { reply, valid, replaced, unconfirmed }: Exchange): Flag[] {
+  if (!valid) return []
+  const subject = role === 'answer' ? 'answer' : 'verdict'
+  const flags: Flag[] = []
+  if (isCut(reply)) flags.push('answer-cut')
+  if (replaced) flags.push(`${subject}-replaced`)
+  if (unconfirmed) flags.push(`${subject}-unconfirmed`)
+  return flags
+}
+
+function paidUsage(usage: TokenUsage | null, costUsd: number | null): ModelUsage {
+  return {
+    calls: 1,
+    cachedCalls: 0,
+    inputTokens: usage?.inputTokens ?? null,
+    outputTokens: usage?.outputTokens ?? null,
+    costUsd,
+    savedUsd: 0,
+  }
+}
+
+function usageOf({ reply, cached, costUsd }: Exchange): ModelUsage {
+  const usage = paidUsage(reply.usage, costUsd)
+  usage.servedModel = reply.model ?? undefined
+  return cached ? Object.assign(usage, { cachedCalls: 1, costUsd: 0, savedUsd: costUsd }) : usage
+}

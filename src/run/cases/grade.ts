@@ -1,0 +1,58 @@
+import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
+import type { CaseRecord, Scores } from '../../contract/record.ts'
+import { extend } from '../../support/extend.ts'
+import { groupBy } from '../../support/group-by.ts'
+import type { Setup } from '../plan/setup.ts'
+import type { Ask } from './case-model.ts'
+
+export type Verdict = Grade & Pick<CaseRecord, 'votes'>
+
+/** Grades once, or with repeated judging by the majority, with the votes' mean as the scores. */
+export async function grade(
+  { protocol, judgeEndpoint, settings }: Setup,
+  attempt: Omit<Attempt, 'judge'>,
+  ask: Ask,
+): Promise<Verdict> {
+  if (!judgeEndpoint) return protocol.grade(extend(attempt, { judge: null }))
+  const calls: Promise<unknown>[] = []
+  const judgeFor = (vote: number): Judge => ({
+    ask(request) {
+      const reply = ask('judge', request, vote)
+      calls.push(reply)
+      return reply
+    },
+  })
+  const voting = Array.from({ length: settings.judgeVotes }, async (_, vote) =>
+    protocol.grade(extend(attempt, { judge: judgeFor(vote) })),
+  )
+  try {
+    const grades = await Promise.all(voting)
+    return grades.length === 1 ? (grades[0] as Grade) : majorityOf(grades)
+  } catch (error) {
+    // One failed call must not abandon the paid ones beside it.
+    await Promise.allSettled(voting)
+    await Promise.allSettled(calls)
+    throw error
+  }
+}
+
+function majorityOf(grades: Grade[]): Verdict {
+  const correct = grades.filter((vote) => vote.correct).length > grades.length / 2
+  return {
+    ...(grades.find((vote) => vote.correct === correct) as Grade),
+    scores: meanScores(grades),
+    votes: grades.map(({ correct, scores }) => ({ correct, scores })),
+  }
+}
+
+function meanScores(grades: Grade[]): Scores {
+  const byName = groupBy(
+    grades.flatMap(({ scores }) => Object.entries(scores)),
+    ([name]) => name,
+  )
+  const means = [...byName].map(([name, all]) => [
+    name,
+    all.reduce((sum, [, value]) => sum + value, 0) / all.length,
+  ])
+  return Object.fromEntries(means)
+}

@@ -1,0 +1,150 @@
+import { z } from 'zod'
+import { createTracer } from '../../analysis/diagnosis/trace.ts'
+import type { Memory, Query } from '../../contract/adapter.ts'
+import type { Question } from '../../contract/benchmark.ts'
+import type { CaseRecord } from '../../contract/record.ts'
+import { CallError, UserError } from '../../support/errors.ts'
+import { redactData } from '../../support/redact.ts'
+import { adapterTimes } from '../../text/zones.ts'
+import type { Hits } from '../stores/hits.ts'
+import { opaqueEvidence } from '../stores/opaque.ts'
+import type { ReadyStore, Site } from '../stores/site.ts'
+
+// Longer lists are a reference point's whole history, which its cases share.
+const MAX_INLINE_MEMORIES = 100
+
+const answerSchema = z.object({
+  text: z.string().regex(/\S/),
+  memories: z.unknown().optional(),
+  usage: z
+    .object({ inputTokens: z.number().nullish(), outputTokens: z.number().nullish() })
+    .nullish(),
+})
+
+export interface Found {
+  /** `null` where a backend answers without showing what it used. */
+  memories: Memory[] | null
+  /** What the search adds to the case's record. */
+  fields: Partial<CaseRecord>
+}
+
+export interface StepView extends ReadyStore {
+  sessionCount: number
+  /** The store's content before the step, where a question needs it. */
+  storedBefore: Memory[] | null
+}
+
+/** Searches the store as one step leaves it. */
+export function createSearcher(site: Site, view: StepView): (question: Question) => Promise<Found> {
+  const { backend, context, history, readHits } = site
+  const { store, stored, storedBefore } = view
+  const { name, traits: { reference, maxTopK = Infinity } = {} } = backend.adapter
+  const sessions = history.slice(0, view.sessionCount)
+  const trace = createTracer(sessions, stored)
+  const historyLength = lengthOf(sessions.flatMap(({ turns }) => turns))
+  let shared: { returned: unknown; hits: Hits; file: string } | undefined
+
+  const topKOf = (question: Question): number => question.topK ?? context.settings.topK
+
+  function queryOf(question: Question): Query {
+    return {
+      text: question.text,
+      topK: Math.min(topKOf(question), maxTopK),
+      ...adapterTimes(question.time),
+      ...(reference === 'evidence' && {
+        evidenceTurnIds: opaqueEvidence(history, question.evidence, site.idPrefix),
+      }),
+    }
+  }
+
+  function found(question: Question, hits: Hits, fields: Partial<CaseRecord>): Found {
+    const { memories } = hits
+    const counted = { memoryCount: memories.length, trace: trace(question, memories) }
+    return { memories, fields: { ...hits, ...counted, ...fields } }
+  }
+
+  /** Without a list, hits as long as the history are taken to be all there is. */
+  function isWholeStore(memories: Memory[]): boolean {
+    if (memories.length === 0) return false
+    return stored ? memories.length >= stored.length : lengthOf(memories) >= historyLength
+  }
+
+  async function search(question: Question): Promise<Found> {
+    const { value, durationMs } = await backend.read('search', (call) =>
+      store.search(queryOf(question), call),
+    )
+    const timings = { searchMs: durationMs }
+    if (!reference) {
+      const kept = Array.isArray(value) ? value.slice(0, topKOf(question)) : value
+      const hits = readHits(kept, 'search')
+      return found(question, hits, {
+        timings,
+        hitsCut: value.length - kept.length || undefined,
+        wholeStore: isWholeStore(hits.memories) || undefined,
+      })
+    }
+    if (value.length <= MAX_INLINE_MEMORIES)
+      return found(question, readHits(value, 'search'), { timings })
+    if (shared?.returned !== value) {
+      const hits = readHits(value, 'search')
+      shared = { returned: value, hits, file: context.journal.share(hits.memories) }
+    }
+    return found(question, shared.hits, { timings, memories: null, memoriesFile: shared.file })
+  }
+
+  async function answer(question: Question): Promise<Found> {
+    if (!store.answer)
+      throw new UserError(`The adapter ${name} has no answer method. Unset MEMTRIAL_ANSWERER.`)
+    const { value, durationMs } = await backend.read('answer', (call) =>
+      store.answer?.(queryOf(question), call),
+    )
+    const reply = answerSchema.safeParse(value).data
+    if (!reply)
+      throw new CallError(
+        'permanent',
+        `The adapter ${name} must return { text } from answer, with some text.`,
+      )
+    const { inputTokens = null, outputTokens = null } = reply.usage ?? {}
+    const fields = {
+      answer: redactData(reply.text),
+      timings: { answerMs: durationMs },
+      usage: {
+        answer: {
+          calls: 1,
+          cachedCalls: 0,
+          inputTokens,
+          outputTokens,
+          costUsd: null,
+          savedUsd: null,
+        },
+      },
+    }
+    if (!reply.memories) return { memories: null, fields }
+    // The backend has used all of these already, so top-k does not apply.
+    return found(question, readHits(reply.memories, 'answer'), fields)
+  }
+
+  function added(question: Question): Found {
+    if (!store.list) {
+      throw new UserError(
+        `The category ${question.category} needs an adapter that can list, and ${name} cannot. Leave it out of MEMTRIAL_CATEGORIES.`,
+      )
+    }
+    if (!stored || !storedBefore)
+      throw new CallError('transient', `The adapter ${name} failed in list.`)
+    const keyOf = ({ id, time, text }: Memory): string => JSON.stringify([id, time, text])
+    const earlier = new Set(storedBefore.map(keyOf))
+    const memories = stored.filter((memory) => !earlier.has(keyOf(memory)))
+    return found(question, { memories }, {})
+  }
+
+  return async (question) => {
+    if (question.task === 'list') return added(question)
+    const isAskedToAnswer = context.setup.answerer === 'adapter' && question.task !== 'search'
+    return isAskedToAnswer ? answer(question) : search(question)
+  }
+}
+
+function lengthOf(items: { text: string }[]): number {
+  return items.reduce((sum, { text }) => sum + text.length, 0)
+}

@@ -1,0 +1,166 @@
+import { formatCount } from '../../../reporters/text/numbers.ts'
+import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
+import type { Endpoint } from '../../config/endpoints.ts'
+import type { Traits } from '../../contract/adapter.ts'
+import { TYPICAL_OUTPUT_TOKENS } from '../../model/meter.ts'
+import { CAUTIOUS_PRICE, CAUTIOUS_RATE, isLocal, tariffAt, tariffOf } from '../../model/prices.ts'
+import { lengthOf } from '../../model/request.ts'
+import { tokensOfLength, weightedLength } from '../../text/tokens.ts'
+import type { Setup } from './setup.ts'
+
+// Guesses, since the backend has not been asked yet: a dated turn or fact, and a short answer.
+const MEMORY_CHARACTERS = 240
+const ANSWER_CHARACTERS = 120
+
+export interface StageEstimate {
+  stage: 'ingest' | 'search' | 'answer' | 'judge'
+  /** The model that is called, if one is. */
+  model: string | null
+  calls: number
+  inputTokens: number | null
+  outputTokens: number | null
+  /** `null` is unknown. */
+  costUsd: number | null
+  /** What the budget counts in place of a remote model's unknown cost. */
+  cautiousUsd?: number
+}
+
+/** What the cases would take with an empty cache. Nothing is called. */
+export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]): StageEstimate[] {
+  const { settings, protocol, answerEndpoint, judgeEndpoint } = setup
+  const stages = setup.replay ? [] : backendStages(setup, traits, cases)
+  const modelStage = (endpoint: Endpoint, calls: number, characters: number): StageEstimate => {
+    const usage = {
+      inputTokens: tokensOfLength(characters),
+      outputTokens: calls * TYPICAL_OUTPUT_TOKENS,
+    }
+    // A long prompt may cost more per token, so the price is that of an average call.
+    const call = {
+      inputTokens: usage.inputTokens / Math.max(1, calls),
+      outputTokens: TYPICAL_OUTPUT_TOKENS,
+    }
+    const tariff = tariffOf(endpoint, settings.prices)
+    const isCautious = !tariff && !isLocal(endpoint.baseUrl)
+    return {
+      stage: endpoint.role,
+      model: endpoint.model,
+      calls,
+      ...usage,
+      costUsd: tariff ? calls * tariff(call) : null,
+      cautiousUsd: isCautious ? tariffAt(CAUTIOUS_PRICE)(usage) : undefined,
+    }
+  }
+
+  if (answerEndpoint) {
+    const answered = cases.filter(({ question }) => (question.task ?? 'answer') === 'answer')
+    const promptOf = (item: Case): number => lengthOf(protocol.answerPrompt(item.question, ''))
+    const contextOf = (item: Case): number =>
+      traits.reference === 'context' && traits.dates !== 'none'
+        ? charactersSeen(item)
+        : settings.topK * MEMORY_CHARACTERS
+    stages.push(
+      modelStage(
+        answerEndpoint,
+        answered.length,
+        sum(answered, (item) => promptOf(item) + contextOf(item)),
+      ),
+    )
+  }
+  if (judgeEndpoint) {
+    const { judge: templates } = protocol.templates
+    const template = sum(templates, weightedLength) / Math.max(1, templates.length)
+    const callsOf = ({ question }: Case): number =>
+      (protocol.judgeCalls?.(question) ?? 1) * settings.judgeVotes
+    const promptOf = ({ question }: Case): number =>
+      template + weightedLength(question.text + (question.gold ?? '')) + ANSWER_CHARACTERS
+    stages.push(
+      modelStage(
+        judgeEndpoint,
+        sum(cases, callsOf),
+        sum(cases, (item) => callsOf(item) * promptOf(item)),
+      ),
+    )
+  }
+  return stages
+}
+
+function backendStages(
+  { settings, answerer }: Setup,
+  traits: Traits,
+  cases: readonly Case[],
+): StageEstimate[] {
+  // Only a backend that declares its ingestion free, or keeps nothing outside this process, is known to cost nothing.
+  const isFree =
+    traits.paidIngest === false ||
+    (traits.readiness === 'immediate' && !traits.persistent && !traits.paidIngest)
+  const common = { model: null, outputTokens: null, costUsd: isFree ? 0 : null }
+  const lastCases = [...new Map(cases.map((item) => [item.scenario, item])).values()]
+  const ingest: StageEstimate = {
+    ...common,
+    stage: 'ingest',
+    calls: sum(lastCases, ({ scenario, stepIndex }) => sessionsThrough(scenario, stepIndex)),
+    inputTokens: tokensOfLength(sum(lastCases, charactersSeen)),
+  }
+  const search: StageEstimate = {
+    ...common,
+    stage: answerer === 'adapter' ? 'answer' : 'search',
+    calls: cases.length,
+    inputTokens: null,
+  }
+  const isBorrowing = settings.stores !== 'clear' && settings.stores !== 'keep'
+  return [...(isBorrowing ? [] : [ingest]), ...(settings.until === 'ingest' ? [] : [search])]
+}
+
+function charactersSeen({ scenario, stepIndex }: Case): number {
+  const all = sessionsThrough(scenario, scenario.steps.length)
+  return (scenario.characters * sessionsThrough(scenario, stepIndex)) / Math.max(1, all)
+}
+
+function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0)
+}
+
+export function knownCostUsd(stages: readonly StageEstimate[]): number {
+  return sum(stages, (stage) => stage.costUsd ?? 0)
+}
+
+/** Says what the budget makes of remote models with no price, if there are any. */
+export function describeCautious(stages: readonly StageEstimate[]): string | undefined {
+  const unpriced = stages.filter(({ cautiousUsd }) => cautiousUsd !== undefined)
+  if (unpriced.length === 0) return undefined
+  const models = [...new Set(unpriced.map(({ model }) => model))].join(' and ')
+  const usd = sum(unpriced, (stage) => stage.cautiousUsd ?? 0)
+  return `No price is known for ${models} (set MEMTRIAL_PRICES), so the budget counts ${CAUTIOUS_RATE}: about $${usd.toFixed(2)}.`
+}
+
+/** One line, which also names what cannot be priced. */
+export function describeEstimate(stages: readonly StageEstimate[], budgetUsd: number): string {
+  const calls = sum(
+    stages.filter(({ model }) => model),
+    (stage) => stage.calls,
+  )
+  const usd = knownCostUsd(stages)
+  const unpriced = stages.filter(
+    (stage) => stage.costUsd === null && stage.cautiousUsd === undefined,
+  )
+  const unknown = new Set(
+    unpriced.map(({ model }) =>
+      model ? `${model} (set MEMTRIAL_PRICES)` : "the backend's own work",
+    ),
+  )
+  const cautious = describeCautious(stages)
+  const isPriced = stages.some((stage) => stage.model && stage.costUsd !== null)
+  return [
+    calls === 0
+      ? 'Estimate: no model calls.'
+      : `Estimate: ${formatCount(calls)} model calls before the cache`,
+    calls > 0 &&
+      (isPriced ? `, about $${usd.toFixed(usd < 0.1 ? 4 : 2)} of a $${budgetUsd} budget.` : '.'),
+    unknown.size > 0 && ` Cost unknown, and outside the budget: ${[...unknown].join(', ')}.`,
+    cautious && ` ${cautious}`,
+    usd + sum(stages, (stage) => stage.cautiousUsd ?? 0) > budgetUsd &&
+      ' The run will stop at the budget, and can be resumed with a higher MEMTRIAL_BUDGET.',
+  ]
+    .filter(Boolean)
+    .join('')
+}

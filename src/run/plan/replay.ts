@@ -1,0 +1,104 @@
+import { reaches } from '../../analysis/stats/metric.ts'
+import type { Settings } from '../../config/schema.ts'
+import type { Benchmark, Dataset } from '../../contract/benchmark.ts'
+import type { CaseRecord, Manifest } from '../../contract/record.ts'
+import { readManifest } from '../../results/run-folder.ts'
+import { UserError } from '../../support/errors.ts'
+
+/** An earlier run whose hits, and perhaps answers, a new run starts from. */
+export interface Replay {
+  folder: string
+  manifest: Manifest
+  from: 'answer' | 'judge'
+}
+
+export function readReplay(folder: string, benchmark: Benchmark, settings: Settings): Replay {
+  const manifest = readManifest(folder)
+  if (manifest.benchmark.name !== benchmark.name) {
+    throw new UserError(
+      `${folder} is a run of ${manifest.benchmark.name}. Replay it with: vitest run benches/${manifest.benchmark.name}`,
+    )
+  }
+  const hasForeignAnswers = ['adapter', 'imported'].includes(manifest.fingerprint.answerer)
+  const from = settings.from ?? (hasForeignAnswers ? 'judge' : 'answer')
+  if (!reaches(manifest.until, from === 'judge' ? 'answer' : 'search')) {
+    const cure =
+      manifest.until === 'ingest'
+        ? `MEMTRIAL_STORES=${folder} in place of MEMTRIAL_REPLAY`
+        : 'MEMTRIAL_FROM=answer'
+    throw new UserError(
+      `${folder} stopped after ${manifest.until}, so it cannot be redone from ${from}. Set ${cure}.`,
+    )
+  }
+  if (from === 'answer' && settings.answerer === 'adapter') {
+    throw new UserError('A replay has no backend that could answer. Unset MEMTRIAL_ANSWERER.')
+  }
+  return { folder, manifest, from }
+}
+
+/** A replay keeps the data and the hits, so the settings that chose those are the source's. */
+export function replaySettings(settings: Settings, { manifest }: Replay): Settings {
+  // A part of the user's own data is recorded as, for example, `custom:100K`.
+  const [split, part] = manifest.split.split(':')
+  const isCustom = split === 'custom'
+  return {
+    ...settings,
+    topK: manifest.fingerprint.topK,
+    split: isCustom ? part : manifest.split,
+    dataset:
+      settings.dataset ??
+      (isCustom ? (manifest.settings.dataset as string | undefined) : undefined),
+  }
+}
+
+export function checkSameData(
+  { folder, manifest }: Pick<Replay, 'folder' | 'manifest'>,
+  dataset: Dataset,
+): void {
+  if (manifest.fingerprint.data === dataset.hash) return
+  throw new UserError(
+    `${folder} was run on other data (split ${manifest.split}). Set MEMTRIAL_SPLIT or MEMTRIAL_DATASET as for that run.`,
+  )
+}
+
+/** What a replay keeps of a record. A case that failed before that stage stays an error. */
+export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<CaseRecord> {
+  const { memories, memoriesFile, memoryCount, trace, answer, flags, timings, error } = source
+  const isSearched = memories !== null || memoriesFile !== undefined
+  const { leaks, hitsCut, citationsCut, wholeStore } = source
+  const searched = {
+    leaks,
+    hitsCut,
+    citationsCut,
+    wholeStore,
+    memories,
+    memoriesFile,
+    memoryCount,
+    trace,
+    timings: { searchMs: timings.searchMs },
+  }
+  if (from === 'judge' && answer !== null) {
+    return {
+      ...searched,
+      answer,
+      flags,
+      timings: { searchMs: timings.searchMs, answerMs: timings.answerMs },
+    }
+  }
+  if (isSearched && (from === 'answer' || !error || error.stage === 'judge')) return searched
+  const message = `The replayed run has nothing to start from: ${error?.message ?? 'it has no hits for this case.'}`
+  return { error: { stage: from === 'judge' ? 'answer' : 'search', message } }
+}
+
+/** A backend's own answer may have used more memories than an answer model is given. */
+export function withinTopK(source: CaseRecord, { from, manifest }: Replay): CaseRecord {
+  const { answerer, topK } = manifest.fingerprint
+  if (from !== 'answer' || answerer !== 'adapter') return source
+  if (!source.memories || source.memories.length <= topK) return source
+  return {
+    ...source,
+    memories: source.memories.slice(0, topK),
+    memoryCount: topK,
+    trace: undefined,
+  }
+}

@@ -1,0 +1,111 @@
+import { resolve } from 'node:path'
+import { type Case, casesOf, type Groups, groupsOf } from '../../benchmark/cases.ts'
+import { fileSourceOf, type LoadedData, loadData } from '../../benchmark/load.ts'
+import { selectCases } from '../../benchmark/select.ts'
+import type { Settings } from '../../config/schema.ts'
+import { resolveBenchmarkOptions, resolveSettings, type Sources } from '../../config/settings.ts'
+import type { Benchmark, Dataset, Protocol } from '../../contract/benchmark.ts'
+import type { Fallback, MetricSpec } from '../../contract/record.ts'
+import { metricsOf } from '../../scoring/standard.ts'
+import type { Log } from '../../support/log.ts'
+import { declarePublic } from '../../support/redact.ts'
+import { checkSameData, type Replay, readReplay, replaySettings } from './replay.ts'
+import { chooseRoles, type Roles } from './roles.ts'
+
+/** All that is settled before an adapter is loaded. */
+export interface Setup extends Roles {
+  benchmark: Benchmark
+  settings: Settings
+  options: unknown
+  dataset: Dataset
+  split: string
+  groups: Groups
+  metrics: MetricSpec[]
+  protocol: Protocol
+  /** The cases that the settings choose. Vitest's filters may narrow them. */
+  cases: Case[]
+  fallbacks: Fallback[]
+  notes: string[]
+  replay?: Replay
+}
+
+/** `requested` names the optional categories that a filter asks for. */
+export async function setUp(
+  benchmark: Benchmark,
+  sources: Sources,
+  log: Log,
+  requested: readonly string[] = [],
+): Promise<Setup> {
+  const given = resolveSettings(sources, benchmark.name)
+  const replay = given.replay
+    ? readReplay(resolve(given.root, given.replay), benchmark, given)
+    : undefined
+  const settings = replay ? replaySettings(given, replay) : given
+  const options = resolveBenchmarkOptions(sources, benchmark, replay?.manifest.fingerprint.options)
+  const files = fileSourceOf(settings, log)
+  const data = await loadData(benchmark, settings, options, files)
+  const { dataset, split } = data
+  if (replay) checkSameData(replay, dataset)
+
+  const { protocol, fallbacks, notes, ...roles } = await chooseRoles(
+    settings,
+    sources.env,
+    replay,
+    (judge) => benchmark.protocol({ judge, options, files }),
+  )
+  const all = casesOf(dataset)
+  declarePublic(all.flatMap(textsOf))
+  const replayed = replay && new Set(replay.manifest.cases)
+  const chosen = selectCases(
+    benchmark,
+    dataset,
+    settings,
+    replayed ? benchmark.optionalCategories : requested,
+  )
+  return {
+    ...roles,
+    benchmark,
+    settings,
+    options,
+    dataset,
+    split,
+    protocol,
+    replay,
+    groups: groupsOf(benchmark, all),
+    metrics: metricsOf(
+      protocol,
+      all.map(({ question }) => question),
+    ),
+    cases: replayed ? chosen.filter(({ id }) => replayed.has(id)) : chosen,
+    fallbacks: [...inputFallbacks(settings, data, replay), ...fallbacks],
+    notes: [...dataNotes(data), ...notes],
+  }
+}
+
+function textsOf({ id, question }: Case): string[] {
+  const { text, gold, category, tags = [], rubric = [], evidence } = question
+  const ids = [...(evidence?.turnIds ?? []), ...(evidence?.sessionIds ?? [])]
+  return [id, text, gold ?? '', category, ...tags, ...rubric, ...ids]
+}
+
+function inputFallbacks(
+  settings: Settings,
+  data: LoadedData,
+  replay: Replay | undefined,
+): Fallback[] {
+  if (replay)
+    return replay.manifest.fallbacks.filter((name) => name === 'adapter' || name === 'split')
+  return [
+    ...(settings.adapter ? [] : ['adapter' as const]),
+    ...(data.fallback ? ['split' as const] : []),
+  ]
+}
+
+function dataNotes({ dataset, split, fallback }: LoadedData): string[] {
+  const sample =
+    'This is the bundled sample: small, model-written, and not comparable with published scores.'
+  return [
+    ...(split === 'sample' ? [[sample, fallback ?? []].flat().join(' ')] : []),
+    ...(dataset.notes ?? []),
+  ]
+}

@@ -1,0 +1,82 @@
+import { resolve } from 'node:path'
+import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
+import type { Store } from '../../contract/adapter.ts'
+import type { Manifest, Reuse, StoreRecord } from '../../contract/record.ts'
+import { readManifest, readStores } from '../../results/run-folder.ts'
+import { UserError } from '../../support/errors.ts'
+import { hashOf } from '../../support/hash.ts'
+import type { BorrowedStores } from '../context.ts'
+import { checkSameData } from '../plan/replay.ts'
+import type { Setup } from '../plan/setup.ts'
+import { holdsItsData, listStore } from './contents.ts'
+import { openStore, scopeOf } from './scope.ts'
+import type { Site, StoreKeeper } from './site.ts'
+
+const INGEST_AGAIN =
+  'Ingest again with MEMTRIAL_UNTIL=ingest, and name that run in MEMTRIAL_STORES.'
+
+/** The stores of the run that `MEMTRIAL_STORES` names, if they can answer these cases. */
+export function borrowStores(
+  { settings, dataset }: Setup,
+  adapterName: string,
+  cases: readonly Case[],
+): BorrowedStores | undefined {
+  if (settings.stores === 'clear' || settings.stores === 'keep') return undefined
+  const folder = resolve(settings.root, settings.stores)
+  const manifest = readManifest(folder)
+  checkSameData({ folder, manifest }, dataset)
+  if (manifest.adapter.name !== adapterName) {
+    throw new UserError(
+      `The stores of ${folder} belong to another adapter. Set MEMTRIAL_ADAPTER=${manifest.adapter.source}.`,
+    )
+  }
+  const ready = readStores(folder).filter(({ status }) => status === 'ready')
+  const byScenario = new Map(ready.map((record) => [record.scenario, record]))
+  for (const { id, scenario, stepIndex } of cases) {
+    const record = byScenario.get(scenario.id)
+    if (!record) throw new UserError(`${folder} kept no store for ${scenario.id}. ${INGEST_AGAIN}`)
+    const visible = sessionsThrough(scenario, stepIndex)
+    if (record.sessions === visible) continue
+    throw new UserError(
+      `${id} must see the first ${visible} sessions, but the store in ${folder} holds ${record.sessions}. ` +
+        'Questions that are asked between sessions need their own ingestion: unset MEMTRIAL_STORES.',
+    )
+  }
+  return { folder, byScenario }
+}
+
+/** Tells the verdict whose ingestion the scores speak of. */
+export function describeReuse({ folder }: BorrowedStores, now: Manifest): Reuse {
+  const then = readManifest(folder)
+  const reuse = { run: then.run, stage: 'ingest' } as const
+  if (then.codeHash !== now.codeHash) return { ...reuse, filledBy: 'other-code' }
+  const settingsOf = ({ adapter, environmentHash }: Manifest): string =>
+    hashOf([adapter.source, adapter.version, adapter.options, environmentHash])
+  return { ...reuse, filledBy: settingsOf(then) === settingsOf(now) ? 'same' : 'other-settings' }
+}
+
+/** Searches an earlier run's store, and never writes or clears it. */
+export function createBorrowedKeeper(
+  site: Site,
+  { folder, byScenario }: BorrowedStores,
+): StoreKeeper {
+  const record = structuredClone(byScenario.get(site.scenario.id)) as StoreRecord
+  let store: Store | undefined
+  return {
+    async through() {
+      store ??= await openStore(
+        site.backend,
+        scopeOf(record, { save() {}, keptIn: folder }),
+        'read',
+      )
+      if (await holdsItsData(site, store, record))
+        return { store, stored: await listStore(site, store) }
+      throw new UserError(
+        `The store that ${folder} kept for ${record.scenario} has lost its data, or the adapter keeps none between processes. ${INGEST_AGAIN}`,
+      )
+    },
+    async release() {
+      if (store) await site.backend.close(store)
+    },
+  }
+}

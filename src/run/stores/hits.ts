@@ -1,0 +1,109 @@
+import { z } from 'zod'
+import { createSupport } from '../../analysis/diagnosis/citations.ts'
+import type { Memory, Turn } from '../../contract/adapter.ts'
+import type { HistorySession } from '../../contract/benchmark.ts'
+import type { CaseRecord } from '../../contract/record.ts'
+import { CallError } from '../../support/errors.ts'
+import { memoize } from '../../support/memoize.ts'
+import { redactData } from '../../support/redact.ts'
+import { parseDate } from '../../text/dates.ts'
+import { createLocalizer } from '../../text/zones.ts'
+import { readOpaqueId } from './opaque.ts'
+
+/** Takes the place, and so the rank, of a hit that is not this scenario's. */
+const WITHHELD = '(withheld: a memory of another scenario)'
+
+const idSchema = z.union([z.string(), z.number()])
+const timeSchema = z.union([z.string(), z.date(), z.number()])
+const memorySchema = z.object({
+  text: z.string(),
+  id: idSchema.nullish(),
+  time: timeSchema.nullish(),
+  validUntil: timeSchema.nullish(),
+  score: z.number().nullish().catch(null),
+  turnIds: z.array(idSchema).nullish(),
+  sessionId: idSchema.nullish(),
+})
+const memoriesSchema = z.compile(z.array(memorySchema))
+type Returned = z.infer<typeof memorySchema>
+
+export interface Hits extends Pick<CaseRecord, 'leaks' | 'citationsCut'> {
+  memories: Memory[]
+}
+
+export type HitReader = (returned: unknown, method: string) => Hits
+
+/** Checks what an adapter returned, and gives it the data set's own ids where it has earned them. */
+export function createHitReader(history: HistorySession[], idPrefix: string): HitReader {
+  const supported = createSupport(history.flatMap(({ turns }) => turns))
+  const localize = createLocalizer(history)
+  const sessionOfTurn = new Map(
+    history.flatMap((session) => session.turns.map((turn) => [turn, session] as const)),
+  )
+
+  function isForeign(id: unknown): boolean {
+    return (readOpaqueId(id)?.prefix ?? idPrefix) !== idPrefix
+  }
+
+  function turnWithId(id: unknown): Turn | [] {
+    const { session = -1, turn = -1 } = readOpaqueId(id) ?? {}
+    return history[session]?.turns[turn] ?? []
+  }
+
+  function sessionOf({ text, sessionId }: Returned, turns: Turn[]): HistorySession | undefined {
+    const named = history[readOpaqueId(sessionId)?.session ?? -1]
+    const sources = new Set(turns.map((turn) => sessionOfTurn.get(turn)))
+    if (!named) return sources.size === 1 ? [...sources][0] : undefined
+    return sources.has(named) || supported(text, named.turns).length > 0 ? named : undefined
+  }
+
+  return (returned, method) => {
+    const memories: Memory[] = []
+    let leaks = 0
+    let citationsCut = 0
+    for (const memory of parseMemories(returned, method)) {
+      const id = memory.id?.toString()
+      if (isForeign(memory.sessionId) || memory.turnIds?.some(isForeign)) {
+        leaks++
+        memories.push({ text: WITHHELD, id, turnIds: memory.turnIds ? [] : undefined })
+        continue
+      }
+      const cited = [...new Set(memory.turnIds?.flatMap(turnWithId))]
+      const turns = supported(memory.text, cited)
+      const session = sessionOf(memory, turns)
+      const isSessionCut = cited.length === 0 && !session && readOpaqueId(memory.sessionId)
+      citationsCut += isSessionCut ? 1 : cited.length - turns.length
+      memories.push(
+        localize({
+          // The text goes on to the answer model's server.
+          text: redactData(memory.text),
+          id,
+          time: timeOf(memory.time),
+          validUntil: timeOf(memory.validUntil),
+          score: memory.score ?? undefined,
+          turnIds: cited.length > 0 ? turns.map((turn) => turn.id) : undefined,
+          sessionId: session?.id,
+        }),
+      )
+    }
+    return { memories, leaks: leaks || undefined, citationsCut: citationsCut || undefined }
+  }
+}
+
+function parseMemories(returned: unknown, method: string): Returned[] {
+  const result = memoriesSchema.safeParse(returned)
+  if (result.success) return result.data
+  const [issue] = result.error.issues
+  const place = issue?.path.length ? `at ${issue.path.join('.')}: ` : ''
+  throw new CallError(
+    'permanent',
+    `The adapter's ${method} must return an array of { text } objects (${place}${issue?.message}).`,
+  )
+}
+
+const readTime = memoize((text) => parseDate(text) ?? text)
+
+function timeOf(time: Returned['time']): string | undefined {
+  if (time instanceof Date) return time.toISOString()
+  return time ? redactData(readTime(String(time))) : undefined
+}
