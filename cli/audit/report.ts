@@ -1,6 +1,5 @@
 import {
   counted,
-  formatCount,
   formatInterval,
   formatUsd,
   formatValue,
@@ -9,7 +8,7 @@ import {
 import { footnote, paragraph, screen, terminalTable } from '../../reporters/text/terminal.ts'
 import type { Rate } from '../../src/analysis/stats/agreement.ts'
 import { groupBy } from '../../src/support/group-by.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
+import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import type { Audit } from './audit.ts'
 import type { Outcome } from './tally.ts'
 

@@ -1,6 +1,6 @@
 import type { Reporter, TestCase } from 'vitest/node'
-import { formatCount, formatDuration } from '../../reporters/text/numbers.ts'
-import { oneLine } from '../../src/support/terminal-text.ts'
+import { formatDuration } from '../../reporters/text/numbers.ts'
+import { formatCount, oneLine } from '../../src/support/terminal-text.ts'
 import { CASE_ERROR, fileReportOf, WRONG_ANSWER } from '../channel.ts'
 
 const REDRAW_MS = 250

@@ -1,5 +1,6 @@
 import type { Comparison } from '../../src/analysis/compare/types.ts'
 import type { Group } from '../../src/contract/summary.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
 import { describeAgreement, flipTable } from '../content/agreement.ts'
 import {
   comparisonNotes,
@@ -18,7 +19,6 @@ import { barChart } from '../html/bars.ts'
 import { causeStacks } from '../html/cause-charts.ts'
 import { aboutScores, card, frame, hint, notice, titleBlock } from '../html/document.ts'
 import { type Content, html, htmlTable } from '../text/html.ts'
-import { formatCount } from '../text/numbers.ts'
 import { scatter } from './scatter.ts'
 
 const FLIPS_SHOWN = 500

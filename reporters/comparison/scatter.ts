@@ -1,9 +1,9 @@
 import type { ComparedRun, Comparison } from '../../src/analysis/compare/types.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
+import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { axisOf, shareOf } from '../content/axis.ts'
 import { percent } from '../html/bars.ts'
 import { type Content, html } from '../text/html.ts'
-import { formatCount, formatValue } from '../text/numbers.ts'
+import { formatValue } from '../text/numbers.ts'
 
 const GRID_SHARES = [0, 0.25, 0.5, 0.75, 1]
 const MAX_LABEL_LENGTH = 24

@@ -1,9 +1,9 @@
 import type { ComparedRun, Comparison, Pair, Standing } from '../../src/analysis/compare/types.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
 import {
   counted,
   formatChange,
   formatChangeInterval,
-  formatCount,
   formatDuration,
   formatPoints,
   formatValue,

@@ -5,7 +5,8 @@ import type {
   Summary,
   ThresholdCheck,
 } from '../../src/contract/summary.ts'
-import { counted, formatCount } from '../text/numbers.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
+import { counted } from '../text/numbers.ts'
 import { judgeOf } from './run.ts'
 
 const DECIMALS = 3

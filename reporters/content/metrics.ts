@@ -1,6 +1,7 @@
 import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
 import type { Group, Measurement, Summary } from '../../src/contract/summary.ts'
-import { formatCount, formatInterval, formatValue, NO_VALUE } from '../text/numbers.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
+import { formatInterval, formatValue, NO_VALUE } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'
 
 export const INTERVAL_HEAD = '95% interval'

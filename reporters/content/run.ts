@@ -1,6 +1,7 @@
 import type { Fallback, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
-import { counted, formatCount, formatValue } from '../text/numbers.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
+import { counted, formatValue } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'
 
 const FALLBACK_NAMES: Record<Fallback, (summary: Summary) => string> = {

@@ -1,7 +1,8 @@
 import { type ModelUsage, STAGES, type Stage } from '../../src/contract/record.ts'
 import type { Latency, Summary } from '../../src/contract/summary.ts'
 import { isPartial } from '../../src/results/usage.ts'
-import { counted, formatCount, formatDuration, formatUsd, NO_VALUE } from '../text/numbers.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
+import { counted, formatDuration, formatUsd, NO_VALUE } from '../text/numbers.ts'
 import type { Table } from '../text/table.ts'
 
 export function latenciesOf(summary: Summary): [Stage, Latency][] {

@@ -1,5 +1,5 @@
-import { shorten } from '../../src/support/terminal-text.ts'
-import { counted, formatCount } from '../text/numbers.ts'
+import { formatCount, shorten } from '../../src/support/terminal-text.ts'
+import { counted } from '../text/numbers.ts'
 
 const MEGABYTE = 1_000_000
 /** For each of the three parts: questions, memories and conversations. */

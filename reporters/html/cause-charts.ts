@@ -1,8 +1,9 @@
 import { CAUSE_LABELS } from '../../src/analysis/diagnosis/cause.ts'
 import type { Group, Summary } from '../../src/contract/summary.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
 import { causesOf, pointsOf } from '../content/causes.ts'
 import { type Content, type Html, html } from '../text/html.ts'
-import { counted, formatCount } from '../text/numbers.ts'
+import { counted } from '../text/numbers.ts'
 import { barRow, percent } from './bars.ts'
 
 export function causeChart(summary: Summary): Content {

@@ -1,9 +1,9 @@
 import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
 import type { SlimRecord } from '../../src/contract/record.ts'
 import type { BaselineCheck } from '../../src/contract/summary.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
+import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { folded, joinBlocks, markdownTable } from '../text/markdown.ts'
-import { formatCount, NO_VALUE } from '../text/numbers.ts'
+import { NO_VALUE } from '../text/numbers.ts'
 
 /** How much of a list of cases to show. */
 export interface Room {

@@ -1,11 +1,11 @@
 import type { Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
+import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { gateStory, type Tone } from '../content/gate.ts'
 import { intervalCell, labelOf, measuredMetrics, measurementOf } from '../content/metrics.ts'
 import { describeCounts, describeErrors, notesOf, setupOf } from '../content/run.ts'
 import { joinBlocks, markdownList, markdownText } from '../text/markdown.ts'
-import { formatCount, formatValue } from '../text/numbers.ts'
+import { formatValue } from '../text/numbers.ts'
 
 const MAX_ERROR_LENGTH = 400
 const MARKS: Record<Tone, string> = { good: '✅ ', bad: '❌ ', doubtful: '⚠️ ', neutral: '' }

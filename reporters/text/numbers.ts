@@ -1,15 +1,11 @@
 import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Interval } from '../../src/contract/summary.ts'
+import { formatCount } from '../../src/support/terminal-text.ts'
 
 export const NO_VALUE = '–'
 
 /** What decides how a metric's values are written. */
 export type Scale = Pick<MetricSpec, 'range' | 'unit'>
-
-// Intl takes tens of milliseconds to start, at the end of every run.
-export function formatCount(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(?:\d{3})+$)/g, ',')
-}
 
 /** `1 question`, `1,540 questions`. */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {

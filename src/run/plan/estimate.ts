@@ -1,10 +1,10 @@
-import { formatCount } from '../../../reporters/text/numbers.ts'
 import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
 import type { Endpoint } from '../../config/endpoints.ts'
 import type { Traits } from '../../contract/adapter.ts'
 import { TYPICAL_OUTPUT_TOKENS } from '../../model/meter.ts'
 import { CAUTIOUS_PRICE, CAUTIOUS_RATE, isLocal, tariffAt, tariffOf } from '../../model/prices.ts'
 import { lengthOf } from '../../model/request.ts'
+import { formatCount } from '../../support/terminal-text.ts'
 import { tokensOfLength, weightedLength } from '../../text/tokens.ts'
 import type { Setup } from './setup.ts'
 

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
-import { dirname, join, resolve, sep } from 'node:path'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import { codeRoot, packageRoot } from '../../support/package.ts'
 
+const OWN_CODE = ['index.js', 'index.ts', 'src', 'plugin', 'adapters', 'benches', 'reporters']
 const IMPORT = /(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g
 const PACKAGE_NAME = /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/
 const INSTALLED = /(?:^|[\\/])(?:node_modules|site-packages|dist-packages)[\\/]/
@@ -42,9 +43,8 @@ export function nameInEnvironment(path: string): string {
 }
 
 export function isOwnCode(path: string): boolean {
-  return ['src', 'plugin', 'adapters', 'benches', 'reporters'].some((folder) =>
-    path.startsWith(join(codeRoot, folder) + sep),
-  )
+  const [top = ''] = relative(codeRoot, path).split(sep)
+  return OWN_CODE.includes(top)
 }
 
 export function readIfPossible(path: string): Buffer | string {
