@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { formatComparison } from '../../reporters/comparison.ts'
 import { formatHtml } from '../../reporters/html/index.ts'
-import { FAILED_GATE, makeComparison, makeRecords, makeRun } from '../reporters/fixtures.ts'
-import { comparisonWithText, FOREIGN_TEXTS, runWithText } from '../reporters/foreign-text.ts'
+import { FAILED_GATE, makeComparison, makeRecords, makeRun } from '../quick/reporters/fixtures.ts'
+import { comparisonWithText, FOREIGN_TEXTS, runWithText } from '../quick/reporters/foreign-text.ts'
 import { overflowOf, PHONE, useBrowser } from './pages.ts'
 
 const open = useBrowser()

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test, vi } from 'vitest'
-import { describeAgentCore, subject } from '../adapters/bedrock-agentcore.cases.ts'
-import { exercise } from '../adapters/kit/drive.ts'
+import { describeAgentCore, subject } from '../quick/adapters/bedrock-agentcore.cases.ts'
+import { exercise } from '../quick/adapters/kit/drive.ts'
 import { npmEnv } from './support/install.ts'
 
 // AWS is not contacted: its own SDK signs and sends the requests, and reads the double's replies.

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { QUERY } from '../adapters/kit/drive.ts'
+import { QUERY } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { emptiest, startModel } from './support/model.ts'
 import { freePort, scratchFolder, startServer } from './support/process.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { longSession, SESSIONS } from '../adapters/kit/drive.ts'
+import { longSession, SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, run, scratchFolder, startServer } from './support/process.ts'

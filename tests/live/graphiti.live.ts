@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { SESSIONS } from '../adapters/kit/drive.ts'
+import { SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, run, startServer } from './support/process.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { longSession, QUERY } from '../adapters/kit/drive.ts'
+import { longSession, QUERY } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel, toolCalls } from './support/model.ts'
 import { startPostgres } from './support/postgres.ts'

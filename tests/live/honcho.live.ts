@@ -1,6 +1,6 @@
 // Needs a running Honcho server: see docs/adapters/honcho.md.
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { longSession, QUERY, SESSIONS } from '../adapters/kit/drive.ts'
+import { longSession, QUERY, SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { startModel } from './support/model.ts'
 import { filledStore } from './support/store.ts'
 import { describeLive, runCheck } from './support/suite.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { SESSIONS } from '../adapters/kit/drive.ts'
+import { SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel, toolCalls } from './support/model.ts'
 import { scratchFolder } from './support/process.ts'

@@ -1,6 +1,6 @@
 // Needs a running Mem0 server: see docs/adapters/mem0.md.
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { longSession, SESSIONS } from '../adapters/kit/drive.ts'
+import { longSession, SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { CUT_REPLY, chatRequests, expectDayAndPeopleInPrompt, extract } from './support/mem0.ts'
 import { embed, startModel } from './support/model.ts'
 import { filledStore } from './support/store.ts'

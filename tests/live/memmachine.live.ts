@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { longSession } from '../adapters/kit/drive.ts'
+import { longSession } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, scratchFolder, startServer } from './support/process.ts'

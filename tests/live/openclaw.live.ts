@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { ingest, longSession, newCall, newScope, QUERY } from '../adapters/kit/drive.ts'
+import { ingest, longSession, newCall, newScope, QUERY } from '../quick/adapters/kit/drive.ts'
 import { condaEnv, npmEnv } from './support/install.ts'
 import { startModel, toolCalls } from './support/model.ts'
 import { scratchFolder } from './support/process.ts'

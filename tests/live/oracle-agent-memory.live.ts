@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { longSession, SESSIONS } from '../adapters/kit/drive.ts'
+import { longSession, SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { emptiest, startModel } from './support/model.ts'
 import { filledStore } from './support/store.ts'

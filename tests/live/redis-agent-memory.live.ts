@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { longSession, SESSIONS } from '../adapters/kit/drive.ts'
+import { longSession, SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { condaEnv, pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, run, scratchFolder, startServer } from './support/process.ts'

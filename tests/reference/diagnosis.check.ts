@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { runRegressions } from '../diagnosis/regressions.ts'
+import { runRegressions } from '../e2e/analysis/regressions.ts'
 import { sharedPath } from './shared.ts'
 
 test('on real LoCoMo, lost sessions and a damaged ranking are blocked and explained', async () => {

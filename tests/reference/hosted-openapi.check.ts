@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import mem0 from '../../adapters/mem0.ts'
 import mem9 from '../../adapters/mem9.ts'
-import { mem0Platform } from '../adapters/doubles/mem0.ts'
-import { mem9Api } from '../adapters/doubles/mem9.ts'
-import { exercise } from '../adapters/kit/drive.ts'
+import { mem0Platform } from '../quick/adapters/doubles/mem0.ts'
+import { mem9Api } from '../quick/adapters/doubles/mem9.ts'
+import { exercise } from '../quick/adapters/kit/drive.ts'
 import { departuresFrom } from './openapi.ts'
 
 const platform = { adapter: mem0, double: mem0Platform }

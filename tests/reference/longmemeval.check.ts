@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import benchmark from '../../benches/longmemeval/benchmark.ts'
 import { scoreRanking, scoreSpanning } from '../../benches/longmemeval/ranking.ts'
-import { loadPath, questionsOf } from '../data/scratch.ts'
-import { loadRecords, protocolOf, recordOf, user } from '../longmemeval/records.ts'
+import { loadRecords, protocolOf, recordOf, user } from '../quick/benches/longmemeval/records.ts'
 import { createProject } from '../support/project.ts'
+import { loadPath, questionsOf } from '../support/scratch.ts'
 import { readGolden, sharedPath } from './shared.ts'
 
 const golden = readGolden('longmemeval-retrieval.jsonl')

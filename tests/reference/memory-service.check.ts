@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import adapter from '../../adapters/memory-service.ts'
-import { memoryServiceWith, optionsFor } from '../adapters/doubles/memory-service.ts'
-import { exercise } from '../adapters/kit/drive.ts'
+import { memoryServiceWith, optionsFor } from '../quick/adapters/doubles/memory-service.ts'
+import { exercise } from '../quick/adapters/kit/drive.ts'
 import { departuresFrom } from './openapi.ts'
 
 // The server's source (`Entry` in internal/model/model.go) has this field, and its schema has not.

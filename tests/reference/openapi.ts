@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import Ajv from 'ajv/dist/2020.js'
 import addFormats from 'ajv-formats'
-import { matchPath } from '../adapters/kit/router.ts'
+import { matchPath } from '../quick/adapters/kit/router.ts'
 import { sharedPath } from './shared.ts'
 
 /**

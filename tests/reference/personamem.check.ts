@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import benchmark from '../../benches/personamem/benchmark.ts'
-import { loadPath, questionsOf } from '../data/scratch.ts'
 import { createProject } from '../support/project.ts'
+import { loadPath, questionsOf } from '../support/scratch.ts'
 import { sharedPath } from './shared.ts'
 
 const FOLDER = sharedPath('datasets', 'personamem-v2')

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import hindsightAdapter from '../../adapters/hindsight.ts'
 import memMachineAdapter from '../../adapters/memmachine.ts'
-import { hindsight } from '../adapters/doubles/hindsight.ts'
-import { memMachineAt } from '../adapters/doubles/memmachine.ts'
-import { exercise } from '../adapters/kit/drive.ts'
+import { hindsight } from '../quick/adapters/doubles/hindsight.ts'
+import { memMachineAt } from '../quick/adapters/doubles/memmachine.ts'
+import { exercise } from '../quick/adapters/kit/drive.ts'
 import { departuresFrom } from './openapi.ts'
 
 test('hindsight and its double keep to the vendor’s schema', async () => {

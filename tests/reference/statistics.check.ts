@@ -7,7 +7,7 @@ import { holm } from '../../src/analysis/stats/holm.ts'
 import { measure } from '../../src/analysis/stats/measure.ts'
 import { pairedDifference, reach } from '../../src/analysis/stats/paired.ts'
 import { wilson } from '../../src/analysis/stats/wilson.ts'
-import { ACCURACY, casesOf, runsDifferingBy, verdicts } from '../stats/cases.ts'
+import { ACCURACY, casesOf, runsDifferingBy, verdicts } from '../quick/analysis/cases.ts'
 import { sharedPath } from './shared.ts'
 
 const golden = JSON.parse(readFileSync(sharedPath('golden', 'statistics.json'), 'utf8'))

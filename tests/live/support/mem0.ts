@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { SESSIONS } from '../../adapters/kit/drive.ts'
+import { SESSIONS } from '../../quick/adapters/kit/drive.ts'
 import { embed } from './model.ts'
 import { filledStore } from './store.ts'
 import { openStore } from './suite.ts'

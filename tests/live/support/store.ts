@@ -1,5 +1,5 @@
 import { newScope, openProbe } from '../../../src/adapter/conformance/driver.ts'
-import { SESSIONS } from '../../adapters/kit/drive.ts'
+import { SESSIONS } from '../../quick/adapters/kit/drive.ts'
 import { createAdapter } from './suite.ts'
 
 const TIMING = { readyTimeoutMs: 300_000, pollMs: 250, settleMs: 0 }
