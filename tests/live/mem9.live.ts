@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { longSession } from '../adapters/kit/drive.ts'
+import { longSession } from '../quick/adapters/kit/drive.ts'
 import { filledStore } from './support/store.ts'
 import { describeLive } from './support/suite.ts'
 

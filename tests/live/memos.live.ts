@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { QUERY, SESSIONS } from '../adapters/kit/drive.ts'
+import { QUERY, SESSIONS } from '../quick/adapters/kit/drive.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { startPostgres } from './support/postgres.ts'
