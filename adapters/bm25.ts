@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { defineAdapter } from '../src/adapter/define.ts'
 import type { Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { extend } from '../src/support/extend.ts'
 import { dateInWords } from '../src/text/render.ts'
 import { createIndex } from './bm25/index.ts'
 import { createTurnStore } from './shared/turn-store.ts'
@@ -43,7 +42,7 @@ function open(scope: Scope): Store {
       const memories = catchUp()
       return index
         .search(text, topK)
-        .map(({ document, score }) => extend(memories[document] as Memory, { score }))
+        .map(({ document, score }) => ({ ...(memories[document] as Memory), score }))
     },
     clear() {
       turns.clear()

@@ -11,7 +11,6 @@ import type {
 import { lexicalLabel } from '../../src/scoring/lexical.ts'
 import { fill, readPythonTemplate } from '../../src/scoring/templates.ts'
 import { askLabel, readJsonReply, rightOrWrong } from '../../src/scoring/verdicts.ts'
-import { extend } from '../../src/support/extend.ts'
 import { readText } from '../../src/support/text-file.ts'
 import { officialF1 } from './f1.ts'
 import type { QuestionData } from './load.ts'
@@ -51,7 +50,7 @@ export async function protocol({ judge, files }: ProtocolContext): Promise<Proto
       const grade = await gradeByAnyGold(attempt, verdict)
       const { data, doubt } = attempt.question
       if (!data.audited || doubt) return grade
-      return { ...grade, scores: extend(grade.scores, { auditedAccuracy: Number(grade.correct) }) }
+      return { ...grade, scores: { ...grade.scores, auditedAccuracy: Number(grade.correct) } }
     },
   }
 }

@@ -16,7 +16,6 @@ import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { setUp } from '../../src/run/plan/setup.ts'
 import { endWithParent } from '../../src/support/descendants.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { extend } from '../../src/support/extend.ts'
 import { groupBy } from '../../src/support/group-by.ts'
 import { createLog } from '../../src/support/log.ts'
 import { oneLine } from '../../src/support/terminal-text.ts'
@@ -76,10 +75,7 @@ export async function describeBenchmark<Options, Data>(
   for (const [scenario, cases] of groupBy(share, (item) => item.scenario)) {
     describe(oneLine(scenario.id), { concurrent: true, shuffle: false }, () => {
       for (const item of cases) {
-        const options = extend(CASE_OPTIONS, {
-          tags: tagsOf(item, setup.groups),
-          skip: !matches(item),
-        })
+        const options = { ...CASE_OPTIONS, tags: tagsOf(item, setup.groups), skip: !matches(item) }
         const run = async (context: TestContext): Promise<void> =>
           showOutcome(await (worker as Worker).run(item), context, setup.settings)
         withoutStacks(() => test(caseName(item), options, run))

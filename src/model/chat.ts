@@ -2,7 +2,6 @@ import OpenAI, { APIError } from 'openai'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
 import { CallError, codeOf, type FailureKind, isCallError, messageOf } from '../support/errors.ts'
-import { extend } from '../support/extend.ts'
 import { redact } from '../support/redact.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { failureOf, readCompletion } from './completion.ts'
@@ -32,7 +31,7 @@ export async function createChat(endpoint: Endpoint): Promise<Chat> {
       body.fields,
     )
     try {
-      const request = extend(fields, { model: endpoint.model, messages: body.messages })
+      const request = { ...fields, model: endpoint.model, messages: body.messages }
       const completion = await client.chat.completions.create(request, { signal })
       // Only what has helped is remembered, so one odd prompt cannot change the later calls.
       for (const workaround of tried) learnt.add(workaround)

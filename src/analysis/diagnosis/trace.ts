@@ -1,7 +1,6 @@
 import type { Memory } from '../../contract/adapter.ts'
 import type { HistorySession, Question } from '../../contract/benchmark.ts'
 import type { EvidenceTrace } from '../../contract/record.ts'
-import { extend } from '../../support/extend.ts'
 import {
   type History,
   indexHistory,
@@ -78,7 +77,7 @@ function prepare(sessions: HistorySession[], stored: Memory[] | null): Tracer {
     const [trace, pieces] =
       named.length > 0 ? [follow(named, memories), named] : followGold(question, memories)
     const sightings = store ? undefined : sight(pieces, memories)
-    return sightings ? extend(trace, { sightings }) : trace
+    return sightings ? { ...trace, sightings } : trace
   }
 }
 

@@ -7,7 +7,6 @@ import type { Exchange, TokenUsage } from '../../model/reply.ts'
 import { withoutContext } from '../../results/calls.ts'
 import { callKey } from '../../results/journal.ts'
 import { addUsage } from '../../results/usage.ts'
-import { extend } from '../../support/extend.ts'
 import type { RunContext } from '../context.ts'
 
 type Flag = NonNullable<CaseRecord['flags']>[number]
@@ -49,7 +48,7 @@ export function createAsk(
         record.usage[role] = addUsage(record.usage[role], paidUsage(usage, costUsd))
       },
     }
-    return model.ask(extend(request, { vote, account }))
+    return model.ask({ ...request, vote, account })
   }
 }
 

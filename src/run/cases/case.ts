@@ -5,7 +5,6 @@ import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores, Stage } from '../../contract/record.ts'
 import { isCallError, isUserError, messageOf } from '../../support/errors.ts'
-import { extend } from '../../support/extend.ts'
 import { redact } from '../../support/redact.ts'
 import { renderContext } from '../../text/memory-list.ts'
 import type { RunContext } from '../context.ts'
@@ -42,13 +41,13 @@ export async function finishCase(
       checkScores(scores)
     }
     if (!reaches(settings.until, 'judge'))
-      return save(context, extend(record, { status: 'scored', error: undefined, scores }))
+      return save(context, { ...record, status: 'scored', error: undefined, scores })
 
     stage = 'judge'
     const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
     const verdict = await grade(setup, attempt, ask)
     checkScores(verdict.scores)
-    const graded: CaseRecord = Object.assign(extend(record, verdict), {
+    const graded: CaseRecord = Object.assign({ ...record, ...verdict }, {
       status: 'scored',
       error: undefined,
       scores: Object.assign(scores, verdict.scores),
@@ -95,11 +94,12 @@ function answer(
 function withoutVerdict(record: CaseRecord): CaseRecord {
   const isAnswered = record.answer !== null
   const { searchMs, answerMs } = record.timings
-  return extend(record, {
+  return {
+    ...record,
     judgeReplies: undefined,
     timings: isAnswered ? { searchMs, answerMs } : { searchMs },
     usage: isAnswered ? { answer: record.usage.answer } : {},
-  })
+  }
 }
 
 /** Records an error, or leaves the case pending if a stop merely kept it from going on. */

@@ -1,6 +1,5 @@
 import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
-import { extend } from '../../support/extend.ts'
 import { groupBy } from '../../support/group-by.ts'
 import type { Setup } from '../plan/setup.ts'
 import type { Ask } from './case-model.ts'
@@ -13,7 +12,7 @@ export async function grade(
   attempt: Omit<Attempt, 'judge'>,
   ask: Ask,
 ): Promise<Verdict> {
-  if (!judgeEndpoint) return protocol.grade(extend(attempt, { judge: null }))
+  if (!judgeEndpoint) return protocol.grade({ ...attempt, judge: null })
   const calls: Promise<unknown>[] = []
   const judgeFor = (vote: number): Judge => ({
     ask(request) {
@@ -23,7 +22,7 @@ export async function grade(
     },
   })
   const voting = Array.from({ length: settings.judgeVotes }, async (_, vote) =>
-    protocol.grade(extend(attempt, { judge: judgeFor(vote) })),
+    protocol.grade({ ...attempt, judge: judgeFor(vote) }),
   )
   try {
     const grades = await Promise.all(voting)

@@ -4,7 +4,6 @@ import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
 import { evidenceScores, textScores } from '../../scoring/scores.ts'
-import { extend } from '../../support/extend.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Setup } from '../plan/setup.ts'
 
@@ -50,10 +49,11 @@ export function retrievalScores(
   context: string,
 ): Scores {
   if (question.task === 'list') return {}
-  return extend(evidenceScores(memories, question.evidence), {
+  return {
+    ...evidenceScores(memories, question.evidence),
     contextTokens: memories.length > 0 ? estimateTokens(context) : 0,
     ...protocol.scoreRetrieval?.(question, memories, question.topK ?? settings.topK),
-  })
+  }
 }
 
 /** The scores of an answer that need no judge. A chosen option has no wording to score. */
