@@ -1,11 +1,12 @@
 import type { Comparison } from '../../src/analysis/compare/types.ts'
 import type { Group } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { describeAgreement, flipTable } from '../content/agreement.ts'
 import {
   comparisonNotes,
   comparisonTitle,
+  describeAgreement,
   describeDifferences,
+  flipTable,
   leaderboardKeys,
   leaderboardTable,
   PAIR_KEY,

@@ -1,12 +1,12 @@
 import type { Comparison } from '../../src/analysis/compare/types.ts'
 import type { Interval, Measurement } from '../../src/contract/summary.ts'
-import { describeAgreement, flipTable } from '../content/agreement.ts'
-import { axisOf, shareOf } from '../content/axis.ts'
 import {
   categoryTable,
   comparisonNotes,
   comparisonTitle,
+  describeAgreement,
   describeDifferences,
+  flipTable,
   leaderboardKeys,
   leaderboardTable,
   PAIR_KEY,
@@ -14,6 +14,7 @@ import {
   rankedRuns,
   sharedSetup,
 } from '../content/comparison.ts'
+import { axisOf, shareOf } from '../content/metrics.ts'
 import { joinBlocks, markdownList, markdownTable, markdownText, section } from '../text/markdown.ts'
 import { formatValue } from '../text/numbers.ts'
 

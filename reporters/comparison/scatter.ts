@@ -1,6 +1,6 @@
 import type { ComparedRun, Comparison } from '../../src/analysis/compare/types.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
-import { axisOf, shareOf } from '../content/axis.ts'
+import { axisOf, shareOf } from '../content/metrics.ts'
 import { percent } from '../html/bars.ts'
 import { type Content, html } from '../text/html.ts'
 import { formatValue } from '../text/numbers.ts'

@@ -1,11 +1,12 @@
 import colors from 'picocolors'
 import type { Comparison } from '../../src/analysis/compare/types.ts'
-import { describeAgreement, flipTable } from '../content/agreement.ts'
 import {
   categoryTable,
   comparisonNotes,
   comparisonTitle,
+  describeAgreement,
   describeDifferences,
+  flipTable,
   leaderboardKeys,
   leaderboardTable,
   PAIR_KEY,

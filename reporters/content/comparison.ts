@@ -1,10 +1,17 @@
-import type { ComparedRun, Comparison, Pair, Standing } from '../../src/analysis/compare/types.ts'
-import { formatCount } from '../../src/support/terminal-text.ts'
+import type {
+  ComparedRun,
+  Comparison,
+  JudgeAgreement,
+  Pair,
+  Standing,
+} from '../../src/analysis/compare/types.ts'
+import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import {
   counted,
   formatChange,
   formatChangeInterval,
   formatDuration,
+  formatInterval,
   formatPoints,
   formatValue,
   NO_VALUE,
@@ -138,4 +145,28 @@ export function comparisonNotes({ notes, runs }: Comparison): string[] {
     return isClear ? note : `${subject}: ${note}`
   })
   return [...notes, ...ofRuns]
+}
+
+const MAX_TEXT_LENGTH = 300
+
+export function describeAgreement(judging: JudgeAgreement, flipsShown: number): string {
+  const { a, b, agreement, kappa, flips } = judging
+  const rest = flips.length > flipsShown ? ` These are the first ${flipsShown}; JSON has all.` : ''
+  return (
+    `The judges of ${a} and ${b} agree on ${formatValue(agreement.value)} of ` +
+    `${counted(agreement.n, 'answer')} (95% interval ${formatInterval(agreement.interval)}), ` +
+    `kappa ${kappa?.toFixed(3) ?? 'undefined'}, with ${counted(flips.length, 'flip')}.${rest}`
+  )
+}
+
+export function flipTable({ flips }: JudgeAgreement, flipsShown: number): Table {
+  const head = ['Case', 'Accepted by', 'Question', 'Gold', 'Answer']
+  const rows = flips
+    .slice(0, flipsShown)
+    .map(({ id, acceptedBy, question, gold, answer }) =>
+      [id, acceptedBy, question, gold, answer].map((text) =>
+        shorten(text ?? NO_VALUE, MAX_TEXT_LENGTH),
+      ),
+    )
+  return { head, rows, textColumns: head.length }
 }

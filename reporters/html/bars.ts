@@ -1,7 +1,6 @@
 import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Interval, Measurement } from '../../src/contract/summary.ts'
-import { axisOf, shareOf } from '../content/axis.ts'
-import { intervalCell } from '../content/metrics.ts'
+import { axisOf, intervalCell, shareOf } from '../content/metrics.ts'
 import { type Html, html } from '../text/html.ts'
 import { formatValue } from '../text/numbers.ts'
 

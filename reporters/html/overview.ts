@@ -1,10 +1,10 @@
 import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { axisOf } from '../content/axis.ts'
 import { causeAdvice } from '../content/causes.ts'
 import { gateStory } from '../content/gate.ts'
 import {
+  axisOf,
   intervalCell,
   labelOf,
   measuredMetrics,

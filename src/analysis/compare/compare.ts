@@ -1,4 +1,4 @@
-import type { MetricSpec, SlimRecord } from '../../contract/record.ts'
+import type { Manifest, MetricSpec, SlimRecord } from '../../contract/record.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
 import { estimate } from '../stats/estimate.ts'
@@ -6,7 +6,6 @@ import { findMetric, stageOf } from '../stats/metric.ts'
 import { scoredByAll } from '../stats/paired.ts'
 import { harnessDifferences } from './harness.ts'
 import { isJudged, judgeAgreement, type LabelledRecords } from './judge-agreement.ts'
-import { labelsOf } from './labels.ts'
 import { pairsOf, rank } from './ranking.ts'
 import type { Comparison, Standing } from './types.ts'
 
@@ -137,4 +136,14 @@ function notesOn({ label, run, records }: Entry): string[] {
     leftOut > 0 &&
       `${leftOut} of the ${counts.scored} scored questions of ${label} are left out, because not every run scored them.`,
   ].filter((note) => note !== false)
+}
+
+/** A name for each run: the first of its adapter, its name and its folder that no other shares. */
+export function labelsOf(runs: readonly { folder: string; manifest: Manifest }[]): string[] {
+  const choices = runs.map(({ folder, manifest }) => [manifest.adapter.label, manifest.run, folder])
+  return choices.map((own, index) => {
+    const isFree = (name: string): boolean =>
+      choices.every((names, other) => other === index || !names.includes(name))
+    return own.find(isFree) ?? `${own[1]} (${index + 1})`
+  })
 }

@@ -1,5 +1,5 @@
 import type { MetricSpec } from '../../contract/record.ts'
-import { holm } from '../stats/holm.ts'
+import { holm } from '../stats/distributions.ts'
 import { measure } from '../stats/measure.ts'
 import { pairedDifference } from '../stats/paired.ts'
 import type { LabelledRecords } from './judge-agreement.ts'

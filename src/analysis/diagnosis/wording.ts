@@ -2,7 +2,7 @@ import type { Memory, Turn } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import { terms } from '../../text/terms.ts'
 import type { PlacedTurn } from './history.ts'
-import { createQuoteFinder, type Quotes } from './quotes.ts'
+import { createQuoteFinder, type Quotes } from './history.ts'
 
 type Terms = ReadonlySet<string>
 

@@ -3,11 +3,10 @@ import type { BaselineCheck } from '../../contract/summary.ts'
 import { UserError } from '../../support/errors.ts'
 import { harnessDifferences } from '../compare/harness.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
-import { rangeOf, scoresBehind, stageOf } from '../stats/metric.ts'
+import { rangeOf, scoresBehind, stageOf, TOLERANCE } from '../stats/metric.ts'
 import { type PairedDifference, pairedDifference, reach } from '../stats/paired.ts'
-import { TOLERANCE } from '../stats/tolerance.ts'
 import { type Baseline, rounded } from './baseline.ts'
-import { refuseMostlyErrors } from './errors.ts'
+import { refuseMostlyErrors } from './gated-metric.ts'
 import { unmeasured } from './threshold-gate.ts'
 
 const PASS_CONFIDENCE = 0.95

@@ -4,7 +4,7 @@ import type { CaseRecord, Manifest } from '../../contract/record.ts'
 import type { GateResult } from '../../contract/summary.ts'
 import { isUserError } from '../../support/errors.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
-import { loadBaseline } from './baseline-file.ts'
+import { loadBaseline } from './baseline.ts'
 import { type BaselineGate, checkBaseline, refuseUnfitBaseline } from './baseline-gate.ts'
 import { gatedMetric, refuseFallbacks } from './gated-metric.ts'
 import {

@@ -4,10 +4,8 @@ import { UserError } from '../../support/errors.ts'
 import { suggest } from '../../support/suggest.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
 import { measure } from '../stats/measure.ts'
-import { rangeOf } from '../stats/metric.ts'
-import { TOLERANCE } from '../stats/tolerance.ts'
-import { refuseMostlyErrors } from './errors.ts'
-import { gatedMetric } from './gated-metric.ts'
+import { rangeOf, TOLERANCE } from '../stats/metric.ts'
+import { gatedMetric, refuseMostlyErrors } from './gated-metric.ts'
 import type { Threshold } from './thresholds.ts'
 
 export interface Grouped {

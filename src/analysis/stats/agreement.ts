@@ -1,5 +1,5 @@
 import type { Interval } from '../../contract/summary.ts'
-import { wilson } from './wilson.ts'
+import { wilson } from './distributions.ts'
 
 export interface Rate {
   count: number

@@ -1,6 +1,6 @@
 import type { MetricSpec, SlimRecord } from '../../contract/record.ts'
+import type { Residual } from './measure.ts'
 import { partsOf, rangeOf } from './metric.ts'
-import type { Residual } from './standard-error.ts'
 
 /** What statistics need of a record. */
 export type ScoredCase = Pick<SlimRecord, 'id' | 'scenario' | 'category' | 'status' | 'scores'>

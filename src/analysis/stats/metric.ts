@@ -40,3 +40,6 @@ export function partsOf(
 ): MetricSpec[] {
   return spec.of.flatMap((name) => specs.find((other) => other.name === name) ?? [])
 }
+
+/** Smaller differences between scores come from floating-point arithmetic, not from the data. */
+export const TOLERANCE = 1e-10

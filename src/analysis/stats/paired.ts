@@ -2,9 +2,8 @@ import type { MetricSpec } from '../../contract/record.ts'
 import type { Interval } from '../../contract/summary.ts'
 import { mcnemarP, tQuantile, tTwoSidedP } from './distributions.ts'
 import { type Estimate, estimate, isBinary, type ScoredCase } from './estimate.ts'
-import { rangeOf } from './metric.ts'
-import { type Residual, type StandardError, standardError } from './standard-error.ts'
-import { TOLERANCE } from './tolerance.ts'
+import { type Residual, type StandardError, standardError } from './measure.ts'
+import { rangeOf, TOLERANCE } from './metric.ts'
 
 export interface PairedDifference {
   n: number
