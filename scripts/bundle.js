@@ -1,10 +1,9 @@
 // node scripts/bundle.js [folder]: builds the package's JavaScript, into dist by default.
-// Each process of a run would spend a tenth of a second on loading our files one by one, and as
-// much on zod's. No other dependency is bundled.
-import { copyFileSync } from 'node:fs'
+// Each process of a run would spend a tenth of a second on loading our files one by one.
+// No dependency is bundled, so users' security updates reach them all.
 import { isAbsolute, join, relative } from 'node:path'
+import fastGlob from 'fast-glob'
 import { build } from 'rolldown'
-import { globSync } from 'tinyglobby'
 
 // What users import, and what the code finds by its path.
 const ENTRIES = [
@@ -18,14 +17,14 @@ const ENTRIES = [
 
 const root = join(import.meta.dirname, '..')
 const folder = process.argv[2] ?? join(root, 'dist')
-const entries = globSync(ENTRIES, { cwd: root })
-const isCore = (path) => /^(?:src|plugin|node_modules)/.test(relative(root, path))
+const entries = fastGlob.sync(ENTRIES, { cwd: root })
+const isCore = (path) => /^(?:src|plugin)/.test(relative(root, path))
 
 await build({
   cwd: root,
   input: Object.fromEntries(entries.map((path) => [path.replace(/\.ts$/, ''), `./${path}`])),
   platform: 'node',
-  external: (id) => id !== 'zod' && !id.startsWith('.') && !isAbsolute(id),
+  external: (id) => !id.startsWith('.') && !isAbsolute(id),
   output: {
     dir: folder,
     cleanDir: true,
@@ -34,4 +33,3 @@ await build({
     codeSplitting: { groups: [{ name: 'core', minShareCount: 5, test: isCore }] },
   },
 })
-copyFileSync(join(root, 'node_modules', 'zod', 'LICENSE'), join(folder, 'zod.LICENSE'))
