@@ -1,11 +1,15 @@
+import type { Response } from 'undici'
 import type { z } from 'zod'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
+import { type FetchOptions, fetchUrl, proxyHint, reasonOf } from '../calls/http.ts'
 import { isRetryable, withRetries } from '../calls/retry.ts'
 import type { Awaitable, Call } from '../contract/adapter.ts'
-import { CallError, codeOf, messageOf } from '../support/errors.ts'
+import { CallError, isUserError } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
 
 const MAX_QUOTED_CHARACTERS = 400
+/** What proxies answer for a host that they may not or cannot reach. */
+const PROXY_STATUSES = [403, 502, 503, 504]
 
 export interface HttpOptions {
   /** The backend's name, for error messages. */
@@ -65,25 +69,21 @@ async function send<Reply>(
   let response: Response
   let text: string
   try {
-    response = await fetch(urlOf(options.baseUrl, request), init)
+    response = await fetchUrl(urlOf(options.baseUrl, request), init)
     text = await response.text()
-  } catch (error) {
+  } catch (cause) {
+    if (isUserError(cause)) throw cause
     const cure = options.serverCure ?? 'Check that the server is running and the URL is right.'
-    const reason = codeOf(error) ?? messageOf(error)
-    throw new CallError(
-      'transient',
-      `${what} got no reply from ${options.baseUrl} (${reason}). ${cure}`,
-      {
-        cause: error,
-      },
-    )
+    const problem = `${what} got no reply from ${options.baseUrl} (${reasonOf(cause)}).`
+    throw new CallError('transient', `${problem} ${cure}${proxyHint()}`, { cause })
   }
   const { status, headers } = response
   if (request.onStatus && status in request.onStatus) return request.onStatus[status] as Reply
   if (response.ok)
     return request.reply ? readReply(request.reply, text, what) : (undefined as Reply)
-  const cure = status === 401 || status === 403 ? (options.keyCure ?? '') : ''
-  const message = `${what} answered ${status}: ${shorten(text, MAX_QUOTED_CHARACTERS)} ${cure}`
+  const keyCure = status === 401 || status === 403 ? (options.keyCure ?? '') : ''
+  const hint = PROXY_STATUSES.includes(status) ? proxyHint() : ''
+  const message = `${what} answered ${status}: ${shorten(text, MAX_QUOTED_CHARACTERS)} ${keyCure}${hint}`
   throw new CallError(kindOfStatus(status), message.trim(), {
     status,
     retryAfterMs: retryAfterMs(headers),
@@ -94,7 +94,7 @@ async function requestInit(
   options: HttpOptions,
   { method, body, headers }: HttpRequest<unknown>,
   call: Call,
-): Promise<RequestInit> {
+): Promise<FetchOptions> {
   // A request for a token must not queue behind the request that needs it.
   const common =
     typeof options.headers === 'function'

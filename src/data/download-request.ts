@@ -1,12 +1,12 @@
-import { type Dispatcher, EnvHttpProxyAgent, fetch, Headers, type Response } from 'undici'
+import type { Response } from 'undici'
 import { quotaResetMs, retryAfterMs } from '../calls/failure.ts'
-import { CallError, codeOf, messageOf, UserError } from '../support/errors.ts'
+import { basicAuthorization, fetchUrl, reasonOf } from '../calls/http.ts'
+import { CallError, isUserError, UserError } from '../support/errors.ts'
 import type { Host } from './download-host.ts'
 
 const HUB = 'https://huggingface.co'
 const REDIRECTS = [301, 302, 303, 307, 308]
 const MAX_REDIRECTS = 20
-const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy']
 
 export interface Source {
   url: string
@@ -27,8 +27,7 @@ export function resolveSource(pinnedUrl: string, mirror: string | undefined): So
   const headers: Source['headers'] = { 'accept-encoding': 'identity' }
   const token = process.env.HF_TOKEN?.trim()
   if (url.username || url.password) {
-    const pair = decodeURIComponent(`${url.username}:${url.password}`)
-    headers.authorization = `Basic ${Buffer.from(pair).toString('base64')}`
+    headers.authorization = basicAuthorization(url)
   } else if (token && origin === HUB && URL.canParse(hub) && url.origin === new URL(hub).origin) {
     if (/[^!-~]/.test(token)) throw new UserError('HF_TOKEN is not a token. Copy it again.')
     headers.authorization = `Bearer ${token}`
@@ -36,22 +35,10 @@ export function resolveSource(pinnedUrl: string, mirror: string | undefined): So
   return { url: `${url.origin}${url.pathname}${url.search}`, headers }
 }
 
-export function createProxyAgent(): Dispatcher | undefined {
-  if (!PROXY_VARIABLES.some((name) => process.env[name])) return undefined
-  try {
-    return new EnvHttpProxyAgent()
-  } catch (cause) {
-    throw new UserError('HTTPS_PROXY and HTTP_PROXY must be URLs such as http://host:3128.', {
-      cause,
-    })
-  }
-}
-
 export interface RequestOptions {
   host: Host
   fromByte: number
   signal: AbortSignal
-  dispatcher: Dispatcher | undefined
 }
 
 /** A response with the file or its rest. */
@@ -71,14 +58,14 @@ export async function requestFile(source: Source, options: RequestOptions): Prom
 
 /** `fetch` would hide that the host has answered, when the storage that it names stays silent. */
 async function followRedirects(source: Source, options: RequestOptions): Promise<Response> {
-  const { host, fromByte, signal, dispatcher } = options
-  const headers = new Headers(source.headers)
-  if (fromByte > 0) headers.set('range', `bytes=${fromByte}-`)
+  const { host, fromByte, signal } = options
+  const headers = { ...source.headers }
+  if (fromByte > 0) headers.range = `bytes=${fromByte}-`
   let url = new URL(source.url)
   for (let redirects = 0; ; redirects++) {
-    const init = { headers, signal, dispatcher, redirect: 'manual' } as const
-    const response = await fetch(url, init).catch((cause) => {
-      const reason = codeOf(cause) ?? messageOf(cause.cause ?? cause)
+    const response = await fetchUrl(url, { headers, signal, redirect: 'manual' }).catch((cause) => {
+      if (isUserError(cause)) throw cause
+      const reason = reasonOf(cause)
       const isThere = host.hasAnswered || reason === 'ECONNRESET' || reason === 'UND_ERR_SOCKET'
       throw new CallError(isThere ? 'transient' : 'permanent', reason, { cause })
     })
@@ -87,7 +74,7 @@ async function followRedirects(source: Source, options: RequestOptions): Promise
     const next = location && URL.parse(location, url.href)
     if (!next || redirects === MAX_REDIRECTS) return response
     await response.body?.cancel()
-    if (next.origin !== url.origin) headers.delete('authorization')
+    if (next.origin !== url.origin) delete headers.authorization
     url = next
   }
 }

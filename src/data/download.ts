@@ -15,7 +15,7 @@ import {
 } from '../support/errors.ts'
 import { describeMismatch, hashBytes } from './checksum.ts'
 import type { Host } from './download-host.ts'
-import { createProxyAgent, requestFile, resolveSource, type Source } from './download-request.ts'
+import { requestFile, resolveSource, type Source } from './download-request.ts'
 import { claimPartialFile, isBeingDownloaded, releasePartialFile } from './partial-file.ts'
 import { upstreamPath } from './paths.ts'
 import { UnavailableError } from './unavailable.ts'
@@ -130,13 +130,12 @@ async function receive(transfer: Transfer, timeoutMs: number): Promise<void> {
   // Only a hash can show that two halves belong together.
   const fromByte = file.sha256 ? sizeOf(partial) : 0
   appendFileSync(partial, '')
-  const dispatcher = createProxyAgent()
   const abort = new AbortController()
   const abortAfter = (ms: number): NodeJS.Timeout =>
     setTimeout(() => abort.abort(new Error(`no answer for ${ms / 1000} s`)), ms)
   let deadline = abortAfter(timeoutMs)
   try {
-    const response = await requestFile(source, { host, fromByte, signal: abort.signal, dispatcher })
+    const response = await requestFile(source, { host, fromByte, signal: abort.signal })
     clearTimeout(deadline)
     deadline = abortAfter(STALL_TIMEOUT_MS)
     let bytes = response.status === 206 ? fromByte : 0
@@ -157,7 +156,6 @@ async function receive(transfer: Transfer, timeoutMs: number): Promise<void> {
     }
   } finally {
     clearTimeout(deadline)
-    await dispatcher?.destroy()
   }
 }
 

@@ -1,9 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { createServer } from 'node:http'
-import { connect } from 'node:net'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { afterEach, describe, expect, test, vi } from 'vitest'
 import { resolveSource } from '../../../src/data/download-request.ts'
 import { cachedPath, createFileSource, isUnavailable } from '../../../src/data/files.ts'
 import { sha256 } from '../../../src/support/hash.ts'
@@ -291,27 +289,13 @@ describe('the hub and proxies', () => {
   })
 
   test('HTTP_PROXY carries the transfer, unless NO_PROXY names the host', async () => {
-    const mirror = await mirrorOf()
-    const { host, port } = new URL(mirror.url)
-    const tunnels = []
-    const proxy = createServer().on('connect', (request, client) => {
-      tunnels.push(request.url)
-      const upstream = connect(Number(port), '127.0.0.1', () => {
-        client.write('HTTP/1.1 200 OK\r\n\r\n')
-        client.pipe(upstream).pipe(client)
-      })
-      for (const socket of [client, upstream]) socket.on('error', () => {})
-    })
-    await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve))
-    onTestFinished(() => void proxy.close())
-    vi.stubEnv('HTTP_PROXY', `http://127.0.0.1:${proxy.address().port}`)
-
+    const [mirror, proxy] = [await mirrorOf(), await mirrorOf()]
+    vi.stubEnv('HTTP_PROXY', proxy.url)
     await sourceIn(scratch(), { mirror: mirror.url }).get(FILE)
-    expect(tunnels).toEqual([host])
+    expect([proxy.requests.length, mirror.requests.length]).toEqual([1, 0])
     vi.stubEnv('NO_PROXY', '127.0.0.1')
     await sourceIn(scratch(), { mirror: mirror.url }).get(FILE)
-    expect(tunnels).toEqual([host])
-    expect(mirror.requests).toHaveLength(2)
+    expect([proxy.requests.length, mirror.requests.length]).toEqual([1, 1])
   })
 })
 
