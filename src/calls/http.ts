@@ -1,5 +1,6 @@
 // The one way to the network, for models, adapters and downloads. It honours HTTP_PROXY,
 // HTTPS_PROXY and NO_PROXY, and waits for a reply until the caller's signal says otherwise.
+import type { IncomingHttpHeaders } from 'node:http'
 import type { Dispatcher, RequestInit, Response } from 'undici'
 import { codeOf, messageOf, UserError } from '../support/errors.ts'
 
@@ -28,7 +29,7 @@ export async function fetchUrl(url: string | URL, options: FetchOptions): Promis
 
 export interface PlainRequest {
   method: string
-  headers?: Record<string, string>
+  headers?: IncomingHttpHeaders
   body?: string | Uint8Array
   signal?: AbortSignal
 }
@@ -36,6 +37,7 @@ export interface PlainRequest {
 export interface PlainReply {
   status: number
   headers: { get(name: string): string | null }
+  allHeaders: IncomingHttpHeaders
   /** Pipe it, or read it with `text()`. Unread, it keeps its connection busy. */
   body: Dispatcher.ResponseData['body']
 }
@@ -45,7 +47,7 @@ export async function requestUrl(url: string | URL, request: PlainRequest): Prom
   const { undici, dispatcher } = await connect()
   const { statusCode, headers, body } = await undici.request(url, { ...request, dispatcher })
   const get = (name: string): string | null => headers[name.toLowerCase()]?.toString() ?? null
-  return { status: statusCode, headers: { get }, body }
+  return { status: statusCode, headers: { get }, allHeaders: headers, body }
 }
 
 /** Why a request got no reply, such as `ECONNREFUSED`. */
