@@ -1,4 +1,4 @@
-import { counted, formatUsd, NO_VALUE } from '../reporters/text/numbers.ts'
+import { counted, formatUsd, NO_VALUE } from '../reporters/text/plain.ts'
 import { footnote, paragraph, screen, terminalTable } from '../reporters/text/terminal.ts'
 import type { StageEstimate } from '../src/run/plan/estimate.ts'
 import { formatCount } from '../src/support/terminal-text.ts'

@@ -9,9 +9,8 @@ import { variableName } from '../src/config/variables.ts'
 import type { Benchmark } from '../src/contract/benchmark.ts'
 import { type Setup, setUp } from '../src/run/plan/setup.ts'
 import { UserError } from '../src/support/errors.ts'
-import { importFile } from '../src/support/import-file.ts'
 import { createLog, type Log } from '../src/support/log.ts'
-import { builtInBenchmarkNames } from '../src/support/package.ts'
+import { builtInBenchmarkNames, importFile } from '../src/support/package.ts'
 
 /** A benchmark as this project would run it, apart from the settings that a command fixes. */
 export async function setUpCommand(

@@ -1,4 +1,4 @@
-import { suggest } from '../src/support/suggest.ts'
+import { suggest } from '../src/support/parse-options.ts'
 
 /** The tags and tag patterns that `--tags-filter` mentions. */
 export function tagsInFilter(expressions: readonly string[] = []): string[] {

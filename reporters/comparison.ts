@@ -1,9 +1,9 @@
 import type { Comparison } from '../src/analysis/compare/types.ts'
+import { inertJson } from '../src/support/terminal-text.ts'
 import { comparisonCsv } from './comparison/csv.ts'
 import { comparisonHtml } from './comparison/html.ts'
 import { comparisonMarkdown } from './comparison/markdown.ts'
 import { comparisonScreen } from './comparison/terminal.ts'
-import { inertJson } from './text/json.ts'
 
 export const COMPARISON_FORMATS = ['terminal', 'markdown', 'json', 'csv', 'html'] as const
 export type ComparisonFormat = (typeof COMPARISON_FORMATS)[number]

@@ -5,7 +5,7 @@ import { summarize } from '../src/analysis/summarize.ts'
 import type { Manifest, SlimRecord } from '../src/contract/record.ts'
 import type { Counts, GateResult, Summary } from '../src/contract/summary.ts'
 import { FILES, type Run, readConversations, readStores } from '../src/results/run-folder.ts'
-import { writeAtomically, writeJson } from '../src/support/atomic-write.ts'
+import { writeAtomically, writeJson } from '../src/support/disk.ts'
 import { formatHtml } from './html/index.ts'
 import { formatPullRequest, formatReport } from './markdown.ts'
 

@@ -15,7 +15,7 @@ import {
 } from './content/metrics.ts'
 import { describeCounts, describeErrors, notesOf, setupOf, titleOf } from './content/run.ts'
 import { describeCost, latenciesOf } from './content/usage.ts'
-import { formatDuration } from './text/numbers.ts'
+import { formatDuration } from './text/plain.ts'
 import { footnote, paragraph, screen, terminalTable, verbatim } from './text/terminal.ts'
 
 const MAX_ERROR_LENGTH = 400

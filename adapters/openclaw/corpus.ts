@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Memory } from '../../src/contract/adapter.ts'
-import { writeAtomically } from '../../src/support/atomic-write.ts'
+import { writeAtomically } from '../../src/support/disk.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { indexOf } from './chunks.ts'
 import type { Note } from './notes.ts'

@@ -1,6 +1,6 @@
 import { splits, type Tier } from '../../datasets/catalogue/beam.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { suggest } from '../../src/support/suggest.ts'
+import { suggest } from '../../src/support/parse-options.ts'
 
 export const TIERS = Object.keys(splits) as Tier[]
 

@@ -10,8 +10,8 @@ import {
   textField,
 } from '../../src/data/fields.ts'
 import { checkShape } from '../../src/data/shape.ts'
+import { groupBy } from '../../src/support/collections.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { groupBy } from '../../src/support/group-by.ts'
 import { answerText } from '../import/answers.ts'
 import { hasGold, leadsOf, withoutCopies } from '../import/match.ts'
 import {

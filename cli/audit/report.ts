@@ -4,10 +4,10 @@ import {
   formatUsd,
   formatValue,
   NO_VALUE,
-} from '../../reporters/text/numbers.ts'
+} from '../../reporters/text/plain.ts'
 import { footnote, paragraph, screen, terminalTable } from '../../reporters/text/terminal.ts'
 import type { Rate } from '../../src/analysis/stats/agreement.ts'
-import { groupBy } from '../../src/support/group-by.ts'
+import { groupBy } from '../../src/support/collections.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import type { Audit } from './audit.ts'
 import type { Outcome } from './tally.ts'

@@ -5,7 +5,7 @@ import { paragraph, screen, terminalTable } from '../../reporters/text/terminal.
 import { type CatalogueEntry, readCatalogue } from '../../src/adapter/catalogue.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { builtInAdapterNames } from '../../src/support/package.ts'
-import { suggest } from '../../src/support/suggest.ts'
+import { suggest } from '../../src/support/parse-options.ts'
 
 export function register(program: Command): void {
   program

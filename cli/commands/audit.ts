@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
-import { inertJson } from '../../reporters/text/json.ts'
 import { UserError } from '../../src/support/errors.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { auditJudge } from '../audit/audit.ts'
 import { KINDS } from '../audit/probe.ts'
 import type { ProbeOptions } from '../audit/probe-file.ts'

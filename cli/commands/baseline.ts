@@ -1,10 +1,9 @@
 import { join, resolve } from 'node:path'
 import type { Command } from 'commander'
-import { inertJson } from '../../reporters/text/json.ts'
-import { counted } from '../../reporters/text/numbers.ts'
+import { counted } from '../../reporters/text/plain.ts'
 import { createBaseline, saveBaseline } from '../../src/analysis/gate/baseline.ts'
 import { readRun } from '../../src/results/run-folder.ts'
-import { safeLines } from '../../src/support/terminal-text.ts'
+import { inertJson, safeLines } from '../../src/support/terminal-text.ts'
 
 interface Options {
   out?: string

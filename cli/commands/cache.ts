@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs'
 import { type Command, InvalidArgumentError } from 'commander'
 import fastGlob from 'fast-glob'
-import { inertJson } from '../../reporters/text/json.ts'
-import { counted } from '../../reporters/text/numbers.ts'
+import { counted } from '../../reporters/text/plain.ts'
 import { loadSettings } from '../../src/config/project.ts'
 import { DAY_MS, describeCacheFault, repliesFolder } from '../../src/model/cache.ts'
 import { formatBytes } from '../../src/support/disk.ts'
 import { UserError } from '../../src/support/errors.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 
 export function register(program: Command): void {
   program

@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
 import colors from 'picocolors'
-import { inertJson } from '../../reporters/text/json.ts'
 import { screen, verbatim } from '../../reporters/text/terminal.ts'
 import { type CheckResult, checkAdapter } from '../../src/adapter/conformance/check.ts'
 import { loadAdapter } from '../../src/adapter/load.ts'
@@ -10,7 +9,7 @@ import { loadSettings } from '../../src/config/project.ts'
 import type { Settings } from '../../src/config/schema.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { redactSettings } from '../../src/support/redact.ts'
-import { oneLine } from '../../src/support/terminal-text.ts'
+import { inertJson, oneLine } from '../../src/support/terminal-text.ts'
 
 const EXIT_FAILED = 1
 const MARKS = { passed: colors.green('✓'), failed: colors.red('✗'), skipped: colors.dim('-') }

@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path'
 import type { Command } from 'commander'
-import { inertJson } from '../../reporters/text/json.ts'
-import { counted } from '../../reporters/text/numbers.ts'
+import { counted } from '../../reporters/text/plain.ts'
 import { paragraph, screen, terminalTable } from '../../reporters/text/terminal.ts'
 import { loadSettings } from '../../src/config/project.ts'
 import type { StoreRecord } from '../../src/contract/record.ts'
@@ -9,6 +8,7 @@ import { isLocked } from '../../src/results/lock.ts'
 import { FILES, readManifest, readStores } from '../../src/results/run-folder.ts'
 import { clearStores } from '../../src/run/stores/clear.ts'
 import { UserError } from '../../src/support/errors.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 
 export function register(program: Command): void {
   program

@@ -8,7 +8,7 @@ import {
 } from '../../reporters/comparison.ts'
 import { compareRuns } from '../../src/analysis/compare/compare.ts'
 import { readRun } from '../../src/results/run-folder.ts'
-import { writeUserFile } from '../../src/support/user-file.ts'
+import { writeUserFile } from '../../src/support/disk.ts'
 
 interface Options {
   metric?: string

@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { inertJson } from '../../reporters/text/json.ts'
 import { screen, terminalTable, verbatim } from '../../reporters/text/terminal.ts'
 import { formatBytes } from '../../src/support/disk.ts'
 import { UserError } from '../../src/support/errors.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { fetchTarget, inspect, type Report, verify } from '../datasets/inspect.ts'
 import { type Choice, chooseTargets, PUBLISHED, type Target } from '../datasets/targets.ts'
 

@@ -1,8 +1,8 @@
 import { parse, relative } from 'node:path'
 import type { Command } from 'commander'
-import { inertJson } from '../../reporters/text/json.ts'
-import { counted } from '../../reporters/text/numbers.ts'
+import { counted } from '../../reporters/text/plain.ts'
 import { paragraph, screen, verbatim } from '../../reporters/text/terminal.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { type Imported, type ImportOptions, importAnswers } from '../import/import.ts'
 import { setUpCommand } from '../set-up.ts'
 

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import type { Command } from 'commander'
-import { writeUserFile } from '../../src/support/user-file.ts'
+import { writeUserFile } from '../../src/support/disk.ts'
 import { type Scaffold, scaffold } from '../init/files.ts'
 
 export function register(program: Command): void {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander'
-import { inertJson } from '../../reporters/text/json.ts'
 import { declaredTraits } from '../../src/adapter/load.ts'
 import { adapterEntries } from '../../src/config/adapters.ts'
 import { findBenchFiles } from '../../src/config/bench-files.ts'
@@ -9,6 +8,7 @@ import { describeCautious, estimateRun, knownCostUsd } from '../../src/run/plan/
 import type { Setup } from '../../src/run/plan/setup.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { builtInBenchmarkNames } from '../../src/support/package.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { formatPlan, type Plan } from '../plan-table.ts'
 import { setUpCommand } from '../set-up.ts'
 

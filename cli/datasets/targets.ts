@@ -6,7 +6,7 @@ import { createFileSource } from '../../src/data/files.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { createLog } from '../../src/support/log.ts'
 import { builtInBenchmarkNames } from '../../src/support/package.ts'
-import { suggest } from '../../src/support/suggest.ts'
+import { suggest } from '../../src/support/parse-options.ts'
 
 /** Stands for the published judge's files where a split's name would. */
 export const PUBLISHED = 'published'

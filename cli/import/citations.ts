@@ -1,7 +1,7 @@
 import { createSupport } from '../../src/analysis/diagnosis/citations.ts'
 import type { Case } from '../../src/benchmark/cases.ts'
 import type { Memory } from '../../src/contract/adapter.ts'
-import { groupBy } from '../../src/support/group-by.ts'
+import { groupBy } from '../../src/support/collections.ts'
 import type { Answers } from './answers.ts'
 
 /** An imported memory's sources are claims, as an adapter's are: only those its text supports stay. */

@@ -1,6 +1,6 @@
 import type { Case } from '../../src/benchmark/cases.ts'
 import { plainName } from '../../src/data/csv.ts'
-import { groupBy } from '../../src/support/group-by.ts'
+import { groupBy } from '../../src/support/collections.ts'
 import type { ResultRow } from './result-file.ts'
 
 const CONVERSATION_FIELD =

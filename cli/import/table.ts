@@ -3,9 +3,8 @@ import { gunzipSync } from 'node:zlib'
 import { parseCsv, plainName } from '../../src/data/csv.ts'
 import { parseItems } from '../../src/data/items.ts'
 import { explaining, formatBytes, MEGABYTE, statFile } from '../../src/support/disk.ts'
-import { HEAD_BYTES, textEncoding } from '../../src/support/encoding.ts'
 import { messageOf, UserError } from '../../src/support/errors.ts'
-import { decodeText } from '../../src/support/text-file.ts'
+import { decodeText, HEAD_BYTES, textEncoding } from '../../src/support/text-file.ts'
 
 /** A result file is often one JSON value, which must fit in a string. */
 const MAX_FILE_BYTES = 500 * MEGABYTE

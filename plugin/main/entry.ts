@@ -1,6 +1,5 @@
 import type { Reporter, Vitest } from 'vitest/node'
-import { isUserError } from '../../src/support/errors.ts'
-import { EXIT_CODES } from '../../src/support/exit-codes.ts'
+import { EXIT_CODES, isUserError } from '../../src/support/errors.ts'
 import { safeLines } from '../../src/support/terminal-text.ts'
 
 const COMMANDS = ['start', 'standalone', 'mergeReports', 'collect'] as const

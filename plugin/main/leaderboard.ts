@@ -4,9 +4,9 @@ import { formatComparison } from '../../reporters/comparison.ts'
 import { compareRuns } from '../../src/analysis/compare/compare.ts'
 import { resolveSettings, type Sources } from '../../src/config/settings.ts'
 import type { Run } from '../../src/results/run-folder.ts'
-import { writeAtomically } from '../../src/support/atomic-write.ts'
+import { groupBy } from '../../src/support/collections.ts'
+import { writeAtomically } from '../../src/support/disk.ts'
 import { isUserError } from '../../src/support/errors.ts'
-import { groupBy } from '../../src/support/group-by.ts'
 import { oneLine } from '../../src/support/terminal-text.ts'
 
 const EXTENSIONS = { markdown: 'md', json: 'json', csv: 'csv', html: 'html' } as const

@@ -1,5 +1,5 @@
 import type { Reporter, TestCase } from 'vitest/node'
-import { formatDuration } from '../../reporters/text/numbers.ts'
+import { formatDuration } from '../../reporters/text/plain.ts'
 import { formatCount, oneLine } from '../../src/support/terminal-text.ts'
 import { CASE_ERROR, fileReportOf, WRONG_ANSWER } from '../channel.ts'
 

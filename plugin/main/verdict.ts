@@ -1,6 +1,6 @@
 import { formatGate } from '../../reporters/terminal.ts'
 import type { Run } from '../../src/results/run-folder.ts'
-import { EXIT_CODES } from '../../src/support/exit-codes.ts'
+import { EXIT_CODES } from '../../src/support/errors.ts'
 import { oneLine } from '../../src/support/terminal-text.ts'
 
 /** How a whole command ended. */

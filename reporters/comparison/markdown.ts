@@ -16,7 +16,7 @@ import {
 } from '../content/comparison.ts'
 import { axisOf, shareOf } from '../content/metrics.ts'
 import { joinBlocks, markdownList, markdownTable, markdownText, section } from '../text/markdown.ts'
-import { formatValue } from '../text/numbers.ts'
+import { formatValue } from '../text/plain.ts'
 
 const FLIPS_SHOWN = 50
 const BAR_LENGTH = 40

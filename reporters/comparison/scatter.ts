@@ -3,7 +3,7 @@ import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { axisOf, shareOf } from '../content/metrics.ts'
 import { percent } from '../html/bars.ts'
 import { type Content, html } from '../text/html.ts'
-import { formatValue } from '../text/numbers.ts'
+import { formatValue } from '../text/plain.ts'
 
 const GRID_SHARES = [0, 0.25, 0.5, 0.75, 1]
 const MAX_LABEL_LENGTH = 24

@@ -1,6 +1,6 @@
 import type { CatalogueEntry } from '../../src/adapter/catalogue.ts'
-import { NO_VALUE } from '../text/numbers.ts'
-import type { Table } from '../text/table.ts'
+import type { Table } from '../text/plain.ts'
+import { NO_VALUE } from '../text/plain.ts'
 
 /** One row per adapter, for the terminal and for the manual. */
 export function traitsTable(entries: CatalogueEntry[]): Table {

@@ -2,8 +2,8 @@ import { CAUSE_LABELS } from '../../src/analysis/diagnosis/cause.ts'
 import { CAUSES, type Cause } from '../../src/contract/record.ts'
 import type { CauseTotal, Group, Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { NO_VALUE } from '../text/numbers.ts'
-import type { Table } from '../text/table.ts'
+import type { Table } from '../text/plain.ts'
+import { NO_VALUE } from '../text/plain.ts'
 import { selectedGroups } from './metrics.ts'
 
 export function causesOf(group: Group): [Cause['name'], CauseTotal][] {

@@ -6,6 +6,7 @@ import type {
   Standing,
 } from '../../src/analysis/compare/types.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
+import type { Table } from '../text/plain.ts'
 import {
   counted,
   formatChange,
@@ -15,8 +16,7 @@ import {
   formatPoints,
   formatValue,
   NO_VALUE,
-} from '../text/numbers.ts'
-import type { Table } from '../text/table.ts'
+} from '../text/plain.ts'
 import { INTERVAL_HEAD, intervalCell, intervalFootnotes, labelOf } from './metrics.ts'
 import { describeFallbacks, setupOf } from './run.ts'
 import { comparableCost, costCell } from './usage.ts'

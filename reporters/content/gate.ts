@@ -6,7 +6,7 @@ import type {
   ThresholdCheck,
 } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { counted } from '../text/numbers.ts'
+import { counted } from '../text/plain.ts'
 import { judgeOf } from './run.ts'
 
 const DECIMALS = 3

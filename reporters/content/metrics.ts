@@ -2,8 +2,8 @@ import { rangeOf } from '../../src/analysis/stats/metric.ts'
 import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
 import type { Group, Interval, Measurement, Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { formatInterval, formatValue, NO_VALUE } from '../text/numbers.ts'
-import type { Table } from '../text/table.ts'
+import type { Table } from '../text/plain.ts'
+import { formatInterval, formatValue, NO_VALUE } from '../text/plain.ts'
 
 export const INTERVAL_HEAD = '95% interval'
 

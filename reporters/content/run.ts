@@ -1,8 +1,8 @@
 import type { Fallback, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { counted, formatValue } from '../text/numbers.ts'
-import type { Table } from '../text/table.ts'
+import type { Table } from '../text/plain.ts'
+import { counted, formatValue } from '../text/plain.ts'
 
 const FALLBACK_NAMES: Record<Fallback, (summary: Summary) => string> = {
   adapter: (summary) => `the ${summary.adapter} adapter`,

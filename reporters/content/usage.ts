@@ -2,8 +2,8 @@ import { type ModelUsage, STAGES, type Stage } from '../../src/contract/record.t
 import type { Latency, Summary } from '../../src/contract/summary.ts'
 import { isPartial } from '../../src/results/usage.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { counted, formatDuration, formatUsd, NO_VALUE } from '../text/numbers.ts'
-import type { Table } from '../text/table.ts'
+import type { Table } from '../text/plain.ts'
+import { counted, formatDuration, formatUsd, NO_VALUE } from '../text/plain.ts'
 
 export function latenciesOf(summary: Summary): [Stage, Latency][] {
   return STAGES.flatMap((stage) => {

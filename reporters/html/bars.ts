@@ -2,7 +2,7 @@ import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Interval, Measurement } from '../../src/contract/summary.ts'
 import { axisOf, intervalCell, shareOf } from '../content/metrics.ts'
 import { type Html, html } from '../text/html.ts'
-import { formatValue } from '../text/numbers.ts'
+import { formatValue } from '../text/plain.ts'
 
 export interface Bar {
   label: string

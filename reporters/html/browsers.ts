@@ -3,7 +3,7 @@ import type { Summary } from '../../src/contract/summary.ts'
 import { causesOf } from '../content/causes.ts'
 import { selectedGroups } from '../content/metrics.ts'
 import { type Content, type Html, html } from '../text/html.ts'
-import { counted } from '../text/numbers.ts'
+import { counted } from '../text/plain.ts'
 import { hint } from './document.ts'
 
 type Option = [value: string, label: string]

@@ -1,5 +1,5 @@
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
-import { counted } from '../text/numbers.ts'
+import { counted } from '../text/plain.ts'
 
 const MEGABYTE = 1_000_000
 /** For each of the three parts: questions, memories and conversations. */

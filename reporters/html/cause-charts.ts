@@ -3,7 +3,7 @@ import type { Group, Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import { causesOf, pointsOf } from '../content/causes.ts'
 import { type Content, type Html, html } from '../text/html.ts'
-import { counted } from '../text/numbers.ts'
+import { counted } from '../text/plain.ts'
 import { barRow, percent } from './bars.ts'
 
 export function causeChart(summary: Summary): Content {

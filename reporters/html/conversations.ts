@@ -1,7 +1,7 @@
 import type { HistorySession } from '../../src/contract/benchmark.ts'
 import type { CaseRecord } from '../../src/contract/record.ts'
 import type { Conversation } from '../../src/results/run-folder.ts'
-import { inertJson } from '../text/json.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
 import type { PageConversation, PageSession } from './data.ts'
 

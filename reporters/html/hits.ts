@@ -1,5 +1,5 @@
 import type { Memory } from '../../src/contract/adapter.ts'
-import { inertJson } from '../text/json.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
 import type { PageMemory } from './data.ts'
 

@@ -15,7 +15,7 @@ import {
 import { describeCounts, describeErrors, notesOf, setupOf, titleOf } from '../content/run.ts'
 import { costCell, countCalls } from '../content/usage.ts'
 import { type Content, type Html, html } from '../text/html.ts'
-import { counted, formatDuration, formatValue } from '../text/numbers.ts'
+import { counted, formatDuration, formatValue } from '../text/plain.ts'
 import { barChart, track } from './bars.ts'
 import { causeChart, causeStacks } from './cause-charts.ts'
 import { aboutScores, card, hint, notice, titleBlock } from './document.ts'

@@ -3,7 +3,7 @@ import type { SlimRecord } from '../../src/contract/record.ts'
 import type { BaselineCheck } from '../../src/contract/summary.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { folded, joinBlocks, markdownTable } from '../text/markdown.ts'
-import { NO_VALUE } from '../text/numbers.ts'
+import { NO_VALUE } from '../text/plain.ts'
 
 /** How much of a list of cases to show. */
 export interface Room {

@@ -5,7 +5,7 @@ import { gateStory, type Tone } from '../content/gate.ts'
 import { intervalCell, labelOf, measuredMetrics, measurementOf } from '../content/metrics.ts'
 import { describeCounts, describeErrors, notesOf, setupOf } from '../content/run.ts'
 import { joinBlocks, markdownList, markdownText } from '../text/markdown.ts'
-import { formatValue } from '../text/numbers.ts'
+import { formatValue } from '../text/plain.ts'
 
 const MAX_ERROR_LENGTH = 400
 const MARKS: Record<Tone, string> = { good: '✅ ', bad: '❌ ', doubtful: '⚠️ ', neutral: '' }

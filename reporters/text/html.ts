@@ -1,4 +1,4 @@
-import type { Table } from './table.ts'
+import type { Table } from './plain.ts'
 
 /** Markup that is safe to put in a page. Only `html` and `trusted` make it. */
 export interface Html {

@@ -1,5 +1,5 @@
 import { oneLine } from '../../src/support/terminal-text.ts'
-import type { Table } from './table.ts'
+import type { Table } from './plain.ts'
 
 const MARKUP = /[\\`*[\]|~]|\$(?![\d.]+(?:[\s,;)]|$))|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu
 const BLOCK_START = /^(?:[#+=-](?!\d)|\d+[.)](?= |$))/

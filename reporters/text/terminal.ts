@@ -1,6 +1,6 @@
 import colors from 'picocolors'
 import { oneLine, safeLines, shorten } from '../../src/support/terminal-text.ts'
-import type { Table } from './table.ts'
+import type { Table } from './plain.ts'
 
 const SCREEN_COLUMNS = 100
 const MAX_CELL_LENGTH = 44

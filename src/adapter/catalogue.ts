@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import type { Traits } from '../contract/adapter.ts'
-import { importFile } from '../support/import-file.ts'
-import { builtInAdapterNames, builtInAdapterPath } from '../support/package.ts'
+import { builtInAdapterNames, builtInAdapterPath, importFile } from '../support/package.ts'
 import type { About, AdapterFactory } from './define.ts'
 
 export interface OptionEntry {

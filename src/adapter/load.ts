@@ -3,7 +3,7 @@ import { adapterPath, isBuiltInAdapter } from '../config/adapters.ts'
 import type { AdapterChoice } from '../config/schema.ts'
 import type { Adapter, Traits } from '../contract/adapter.ts'
 import { isCallError, isUserError, messageOf, UserError } from '../support/errors.ts'
-import { type ImportModule, importFile } from '../support/import-file.ts'
+import { type ImportModule, importFile } from '../support/package.ts'
 import { learnSecrets } from '../support/redact.ts'
 import type { About, Downloads } from './define.ts'
 

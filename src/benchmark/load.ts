@@ -4,10 +4,14 @@ import type { Settings } from '../config/schema.ts'
 import type { Benchmark, Dataset, FileSource } from '../contract/benchmark.ts'
 import { createFileSource, isUnavailable } from '../data/files.ts'
 import { UserError } from '../support/errors.ts'
-import { importFile } from '../support/import-file.ts'
 import type { Log } from '../support/log.ts'
-import { builtInBenchmarkNames, builtInBenchmarkPath, packageRoot } from '../support/package.ts'
-import { suggest } from '../support/suggest.ts'
+import {
+  builtInBenchmarkNames,
+  builtInBenchmarkPath,
+  importFile,
+  packageRoot,
+} from '../support/package.ts'
+import { suggest } from '../support/parse-options.ts'
 
 export async function loadBuiltInBenchmark(name: string): Promise<Benchmark> {
   const names = builtInBenchmarkNames()

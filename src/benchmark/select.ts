@@ -1,9 +1,9 @@
 import type { Settings } from '../config/schema.ts'
 import type { Benchmark, Dataset, Scenario } from '../contract/benchmark.ts'
+import { groupBy } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
-import { groupBy } from '../support/group-by.ts'
 import { sha256 } from '../support/hash.ts'
-import { suggest } from '../support/suggest.ts'
+import { suggest } from '../support/parse-options.ts'
 import { type Case, casesOf, findGroup, type Groups, groupsOf, isInGroup } from './cases.ts'
 
 export type Selection = Pick<

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename, extname, resolve } from 'node:path'
 import { UserError } from '../support/errors.ts'
 import { builtInAdapterNames, builtInAdapterPath } from '../support/package.ts'
-import { suggest } from '../support/suggest.ts'
+import { suggest } from '../support/parse-options.ts'
 import type { AdapterChoice, Settings } from './schema.ts'
 
 // A setting's default, which the core knows nothing else about.

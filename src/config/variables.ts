@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { UserError } from '../support/errors.ts'
-import { describeIssue } from '../support/parse-options.ts'
-import { nearest } from '../support/suggest.ts'
+import { describeIssue, nearest } from '../support/parse-options.ts'
 
 export type Env = Record<string, string | undefined>
 

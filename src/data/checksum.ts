@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import type { DataFile } from '../contract/benchmark.ts'
 import { formatBytes, readBytes, statFile } from '../support/disk.ts'
-import { describeImpostor, detectEncoding, HEAD_BYTES } from '../support/encoding.ts'
+import { describeImpostor, detectEncoding, HEAD_BYTES } from '../support/text-file.ts'
 import { remember } from './remember.ts'
 
 const STREAM_OPTIONS = { highWaterMark: 1 << 20 }

@@ -4,7 +4,6 @@ import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { DataFile } from '../contract/benchmark.ts'
 import { formatBytes, readBytes } from '../support/disk.ts'
-import { describeImpostor, HEAD_BYTES } from '../support/encoding.ts'
 import {
   CallError,
   codeOf,
@@ -13,12 +12,12 @@ import {
   messageOf,
   UserError,
 } from '../support/errors.ts'
+import { describeImpostor, HEAD_BYTES } from '../support/text-file.ts'
 import { describeMismatch, hashBytes } from './checksum.ts'
-import type { Host } from './download-host.ts'
-import { requestFile, resolveSource, type Source } from './download-request.ts'
+import type { Host } from './download-request.ts'
+import { requestFile, resolveSource, type Source, UnavailableError } from './download-request.ts'
 import { claimPartialFile, isBeingDownloaded, releasePartialFile } from './partial-file.ts'
 import { upstreamPath } from './paths.ts'
-import { UnavailableError } from './unavailable.ts'
 
 const RESPONSE_TIMEOUT_MS = 8000
 const STALL_TIMEOUT_MS = 30_000

@@ -2,13 +2,12 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DataFile, FileSource } from '../contract/benchmark.ts'
 import { describeMismatch, hashFile } from './checksum.ts'
-import { createHosts } from './download-host.ts'
+import { createHosts, UnavailableError } from './download-request.ts'
 import { createOwnCopies } from './own-copies.ts'
 import { pathInside, upstreamPath } from './paths.ts'
-import { UnavailableError } from './unavailable.ts'
 
 export { hashFile } from './checksum.ts'
-export { isUnavailable, UnavailableError } from './unavailable.ts'
+export { isUnavailable, UnavailableError } from './download-request.ts'
 
 const PARALLEL_DOWNLOADS = 16
 

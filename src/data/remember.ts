@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { writeAtomically } from '../support/atomic-write.ts'
-import { MEGABYTE, statFile } from '../support/disk.ts'
+import { MEGABYTE, statFile, writeAtomically } from '../support/disk.ts'
 import { hashOf } from '../support/hash.ts'
 import { packageVersion } from '../support/package.ts'
 

@@ -1,4 +1,16 @@
-import { closeSync, openSync, readSync, type Stats, statSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname } from 'node:path'
 import { codeOf, messageOf, UserError } from './errors.ts'
 
 export const MEGABYTE = 1_000_000
@@ -43,5 +55,53 @@ export function explaining<Result>(path: string, access: () => Result): Result {
       ? 'does not exist. Check the path.'
       : `cannot be read (${codeOf(cause) ?? messageOf(cause)}). Check its permissions.`
     throw new UserError(`${path} ${problem}`, { cause })
+  }
+}
+
+// Few writes, and little held at once.
+const CHUNK_LENGTH = 64_000
+
+/** Readers see the old file or the whole new one, also after a crash or on a full disk. */
+export function writeAtomically(path: string, content: string | Iterable<string>): void {
+  const temporary = `${path}.${randomUUID()}.tmp`
+  try {
+    const file = openSync(temporary, 'wx')
+    try {
+      for (const chunk of typeof content === 'string' ? [content] : inChunks(content)) {
+        writeFileSync(file, chunk)
+      }
+    } finally {
+      closeSync(file)
+    }
+    renameSync(temporary, path)
+  } catch (error) {
+    rmSync(temporary, { force: true })
+    throw error
+  }
+}
+
+function* inChunks(parts: Iterable<string>): Generator<string> {
+  let chunk = ''
+  for (const part of parts) {
+    chunk += part
+    if (chunk.length < CHUNK_LENGTH) continue
+    yield chunk
+    chunk = ''
+  }
+  yield chunk
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`)
+}
+
+/** Writes to a path that the user chose, making its folders. */
+export function writeUserFile(path: string, content: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true })
+    writeAtomically(path, content)
+  } catch (cause) {
+    const reason = codeOf(cause) ?? messageOf(cause)
+    throw new UserError(`${path} cannot be written (${reason}). Name another file.`, { cause })
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, extname, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 
 const thisFile = fileURLToPath(import.meta.url)
 
@@ -36,4 +36,18 @@ export function builtInBenchmarkNames(): string[] {
   return readdirSync(join(codeRoot, 'benches'))
     .filter((name) => existsSync(builtInBenchmarkPath(name)))
     .sort()
+}
+
+export type ImportModule = (path: string) => Promise<{ default?: unknown }>
+
+/** Imports a file outside Vitest. Node 20 cannot load TypeScript by itself. */
+export const importFile: ImportModule = async (path) => {
+  // Our own files load as this one did.
+  const isOurs = ['adapters', 'benches'].some((folder) =>
+    path.startsWith(join(codeRoot, folder, '/')),
+  )
+  if (isOurs && path.endsWith(codeExtension))
+    return import(/* @vite-ignore */ pathToFileURL(path).href)
+  const { createJiti } = await import('jiti')
+  return createJiti(import.meta.url, { interopDefault: false }).import(path)
 }

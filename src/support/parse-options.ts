@@ -1,6 +1,6 @@
+import { distance } from 'fastest-levenshtein'
 import type { z } from 'zod'
 import { UserError } from './errors.ts'
-import { suggest } from './suggest.ts'
 
 /** The keys of an object schema, also behind `z.preprocess`; none for any other schema. */
 export function keysOf(schema: z.ZodType | undefined): string[] {
@@ -33,4 +33,19 @@ export function describeIssue(issue: z.core.$ZodIssue, validKeys: string[] = [])
     return `${place}"${value}" is not valid. ${suggest(value, issue.values.map(String))}`
   }
   return `${place}${issue.message}.`
+}
+
+const MAX_LISTED = 15
+
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  const gap = (candidate: string): number => distance(word.toLowerCase(), candidate.toLowerCase())
+  return candidates.toSorted((a, b) => gap(a) - gap(b))[0]
+}
+
+/** The cure for a mistyped name: the nearest valid one, and all of them when they are few. */
+export function suggest(word: string, candidates: readonly string[]): string {
+  const best = nearest(word, candidates)
+  if (best === undefined) return 'There are none to choose from.'
+  const listed = candidates.length > 1 && candidates.length <= MAX_LISTED
+  return `Did you mean "${best}"?${listed ? ` Valid: ${candidates.join(', ')}.` : ''}`
 }

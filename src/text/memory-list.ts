@@ -1,5 +1,5 @@
 import type { Memory } from '../contract/adapter.ts'
-import { memoize } from '../support/memoize.ts'
+import { memoize } from '../support/collections.ts'
 import { dateInWords } from './render.ts'
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d)[\d:.]*(?:Z|[+-]\d\d:\d\d))?$/

@@ -1,7 +1,7 @@
 // Porter's 1980 stemmer with the extensions that NLTK applies by default. The published F1
 // depends on those extensions, and no npm stemmer has them.
 
-import { memoize } from '../support/memoize.ts'
+import { memoize } from '../support/collections.ts'
 
 interface Rule {
   suffix: string

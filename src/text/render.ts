@@ -1,5 +1,5 @@
 import type { Session, Turn } from '../contract/adapter.ts'
-import { memoize } from '../support/memoize.ts'
+import { memoize } from '../support/collections.ts'
 import { wallClock } from './zones.ts'
 
 type Dated = Pick<Session, 'time' | 'localTime'>

@@ -1,4 +1,4 @@
-import { memoize } from '../support/memoize.ts'
+import { memoize } from '../support/collections.ts'
 import { stem } from './porter.ts'
 import { isUnspaced, spaceWords } from './segment.ts'
 

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
-import { writeAtomically } from '../../src/support/atomic-write.ts'
+import { writeAtomically } from '../../src/support/disk.ts'
 import { launchChromium } from './chromium.js'
 
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true }

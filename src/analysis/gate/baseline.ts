@@ -2,11 +2,11 @@ import { existsSync, statSync } from 'node:fs'
 import { z } from 'zod'
 import { fingerprintSchema } from '../../contract/record.ts'
 import { type Run, readRun } from '../../results/run-folder.ts'
+import { writeUserFile } from '../../support/disk.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { describeIssue } from '../../support/parse-options.ts'
 import { oneLine } from '../../support/terminal-text.ts'
 import { readText } from '../../support/text-file.ts'
-import { writeUserFile } from '../../support/user-file.ts'
 import { findMetric, scoresBehind } from '../stats/metric.ts'
 
 export const BASELINE_VERSION = 1

@@ -1,6 +1,6 @@
 import type { Fallback, Manifest, MetricSpec, Stage } from '../../contract/record.ts'
+import { groupBy } from '../../support/collections.ts'
 import { UserError } from '../../support/errors.ts'
-import { groupBy } from '../../support/group-by.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
 import { findMetric, reaches, scoresBehind, stageOf } from '../stats/metric.ts'
 

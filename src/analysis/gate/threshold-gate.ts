@@ -1,7 +1,7 @@
 import type { Manifest, MetricSpec } from '../../contract/record.ts'
 import type { ThresholdCheck } from '../../contract/summary.ts'
 import { UserError } from '../../support/errors.ts'
-import { suggest } from '../../support/suggest.ts'
+import { suggest } from '../../support/parse-options.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
 import { measure } from '../stats/measure.ts'
 import { rangeOf, TOLERANCE } from '../stats/metric.ts'

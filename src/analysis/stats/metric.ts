@@ -1,6 +1,6 @@
 import { type MetricSpec, STAGES, type Stage } from '../../contract/record.ts'
 import { UserError } from '../../support/errors.ts'
-import { suggest } from '../../support/suggest.ts'
+import { suggest } from '../../support/parse-options.ts'
 
 /** The metric that a user named, in any letter case. */
 export function findMetric(specs: readonly MetricSpec[], name: string): MetricSpec {

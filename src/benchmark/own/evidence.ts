@@ -1,5 +1,5 @@
 import type { HistorySession, Question } from '../../contract/benchmark.ts'
-import { suggest } from '../../support/suggest.ts'
+import { suggest } from '../../support/parse-options.ts'
 
 /** A whole session, or one of its turns. */
 interface Piece {

@@ -1,7 +1,7 @@
 import type { HistorySession, Question, Scenario, Step } from '../../contract/benchmark.ts'
 import { refuseRepeats } from '../../data/shape.ts'
 import { UserError } from '../../support/errors.ts'
-import { suggest } from '../../support/suggest.ts'
+import { suggest } from '../../support/parse-options.ts'
 import { weightedLength } from '../../text/tokens.ts'
 import { goldFields } from '../golds.ts'
 import { createEvidenceFinder } from './evidence.ts'

@@ -1,5 +1,5 @@
-import { type Breaker, createBreaker } from '../../calls/breaker.ts'
 import type { Stop } from '../../calls/stop.ts'
+import { type Breaker, createBreaker } from '../../calls/stop.ts'
 import type { Role } from '../../config/endpoints.ts'
 import type { Model } from '../../model/model.ts'
 import type { Journal } from '../../results/journal.ts'

@@ -1,6 +1,6 @@
 import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
-import { groupBy } from '../../support/group-by.ts'
+import { groupBy } from '../../support/collections.ts'
 import type { Setup } from '../plan/setup.ts'
 import type { Ask } from './case-model.ts'
 

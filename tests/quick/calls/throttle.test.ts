@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
-import { createBreaker } from '../../../src/calls/breaker.ts'
 import { quotaResetMs, toCallError } from '../../../src/calls/failure.ts'
 import { createLimiter } from '../../../src/calls/limiter.ts'
 import { createPacer } from '../../../src/calls/pacer.ts'
-import { createStop } from '../../../src/calls/stop.ts'
+import { createBreaker, createStop } from '../../../src/calls/stop.ts'
 import { createThrottle } from '../../../src/calls/throttle.ts'
-import { CallError } from '../../../src/support/errors.ts'
-import { withoutIds } from '../../../src/support/same-error.ts'
+import { CallError, withoutIds } from '../../../src/support/errors.ts'
 
 const refusal = (retryAfterMs, message = 'Slow down.') =>
   new CallError('rate-limit', message, { status: 429, retryAfterMs })

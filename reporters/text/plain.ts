@@ -2,6 +2,14 @@ import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Interval } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 
+/** Plain text that each format escapes and lays out in its own way. */
+export interface Table {
+  head: string[]
+  rows: string[][]
+  /** How many leading columns hold words, and so are aligned to the left (1). */
+  textColumns?: number
+}
+
 export const NO_VALUE = '–'
 
 /** What decides how a metric's values are written. */
