@@ -14,7 +14,9 @@ const call = { signal: new AbortController().signal }
 const CLI = join(ROOT, 'bin', 'memtrial.js')
 
 /** The example of the manual, so that it cannot go stale. */
-const EXAMPLE = /```python\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/adapters.md'), 'utf8'))[1]
+const EXAMPLE = /```python\n(.*?)```/s.exec(
+  readFileSync(join(ROOT, 'docs/writing-adapters.md'), 'utf8'),
+)[1]
 
 function write(source, name = 'my_memory.py', folder = scratchFolder()) {
   writeFileSync(join(folder, name), source)

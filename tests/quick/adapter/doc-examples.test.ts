@@ -12,7 +12,7 @@ const adapterIn = (path) =>
 
 describe.each([
   ['README.md', adapterIn('README.md')],
-  ['docs/adapters.md', adapterIn('docs/adapters.md')],
+  ['docs/writing-adapters.md', adapterIn('docs/writing-adapters.md')],
   ['templates/my-memory.ts', read('templates/my-memory.ts')],
 ])('the adapter of %s', (_, code) => {
   async function storeWith(sessions) {
