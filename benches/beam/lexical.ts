@@ -1,6 +1,6 @@
 import type { Question } from '../../src/contract/benchmark.ts'
 import { isAbstention, lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
-import type { ScoreVerdict } from '../shared/judging.ts'
+import type { ScoreVerdict } from '../../src/scoring/verdicts.ts'
 
 const LEAD_IN = /^LLM response should (?:(?!avoid)[a-z ]{1,20}:)?\s*/i
 const PROHIBITION = /^avoids?\b:?\s*(?:\w+ing\s)?/i

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { answerPromptOption } from '../shared/judging.ts'
+import { answerPromptOption } from '../shared/published.ts'
 
 export const optionsSchema = z.strictObject({
   /** Whose scoring rules apply. They differ in event ordering, and in the published prompts. */

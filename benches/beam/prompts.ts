@@ -1,19 +1,15 @@
 import { z } from 'zod'
-import { fill } from '../../src/scoring/templates.ts'
+import type { JudgePrompt, Prompt } from '../../src/contract/benchmark.ts'
 import {
-  askLabel,
   judgeNumber,
   LABEL_REPLY_FORMAT,
+  labelPrompt,
   readJsonReply,
+  readLabel,
   SCORE_REPLY_FORMAT,
-} from '../../src/scoring/verdicts.ts'
-import {
-  type JudgePrompt,
-  judgePrompt,
-  type Prompt,
   type ScoreVerdict,
   scorePrompt,
-} from '../shared/judging.ts'
+} from '../../src/scoring/verdicts.ts'
 
 /** Prompts of either origin take the same placeholders. */
 export interface Prompts {
@@ -90,8 +86,8 @@ const official: Prompts = {
   nugget: scorePrompt(NUGGET),
   ordering: {
     by: 'lines',
-    template: SAME_EVENT,
-    ask: async (judge, values) => (await askLabel(judge, fill(SAME_EVENT, values))).correct,
+    ...labelPrompt(SAME_EVENT),
+    read: (reply) => readLabel(reply).correct,
   },
 }
 
@@ -99,7 +95,9 @@ const omnimemeval: Prompts = {
   ...official,
   ordering: {
     by: 'positions',
-    ...judgePrompt({ template: POSITIONS, json: true, read: readPositions }),
+    template: POSITIONS,
+    json: true,
+    read: readPositions,
   },
 }
 

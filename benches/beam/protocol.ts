@@ -1,7 +1,12 @@
-import type { Attempt, Grade, Protocol, ProtocolContext } from '../../src/contract/benchmark.ts'
+import type {
+  Attempt,
+  Grade,
+  JudgePrompt,
+  Protocol,
+  ProtocolContext,
+} from '../../src/contract/benchmark.ts'
 import type { MetricSpec } from '../../src/contract/record.ts'
-import { gradeOfNuggets } from '../../src/scoring/rubric.ts'
-import { type JudgePrompt, messagesOf, templatesOf } from '../shared/judging.ts'
+import { gradeOfNuggets } from '../../src/scoring/verdicts.ts'
 import { lexicalNugget, lexicalPositions, lexicalSameEvent } from './lexical.ts'
 import type { Options } from './options.ts'
 import { alignLines, scoreAlignment, scorePositions } from './ordering.ts'
@@ -26,11 +31,10 @@ export async function protocol(context: ProtocolContext<Options>): Promise<Proto
   const prompts = await promptsOf(context.judge)
   const { nugget, ordering } = prompts
   return {
-    templates: { answer: templatesOf(answer), judge: templatesOf(nugget, ordering) },
+    answer: { ...answer, maxTokens: 2048 },
+    judges: { nugget, ordering },
     metrics: profile === 'official' ? OFFICIAL_METRICS : METRICS,
     headline: 'score',
-    answerPrompt: ({ text }, memories) => messagesOf(answer, { context: memories, question: text }),
-    answerMaxTokens: 2048,
     grade(attempt) {
       if (attempt.question.category !== ORDERING) return gradeNuggets(attempt, prompts)
       if (ordering.by === 'positions') return gradePositions(attempt, ordering)
@@ -50,7 +54,7 @@ async function gradeNuggets(attempt: Attempt, prompts: Prompts): Promise<Grade> 
   const nuggets = await Promise.all(
     (question.rubric ?? []).map(async (text) => {
       const verdict = judge
-        ? await prompts.nugget.ask(judge, { ...values, rubric_item: text })
+        ? await judge.verdict(prompts.nugget, { ...values, rubric_item: text })
         : lexicalNugget(question, text, answer)
       return { text, ...verdict }
     }),
@@ -72,7 +76,7 @@ async function gradeLines(
   const grade = await gradeNuggets(attempt, prompts)
   const aligned = await alignLines(events, answer.split('\n'), (event, line) => {
     if (line.trim() === '') return false
-    return judge ? sameEvent.ask(judge, { event, line }) : lexicalSameEvent(event, line)
+    return judge ? judge.verdict(sameEvent, { event, line }) : lexicalSameEvent(event, line)
   })
   const { tau, f1, recall } = scoreAlignment(events, aligned)
   const score = tau ?? f1
@@ -102,7 +106,7 @@ async function gradePositions(attempt: Attempt, prompt: JudgePrompt<number[]>): 
     reference_ordering: events.map((event, index) => `${index + 1}. ${event}`).join('\n'),
     response: answer,
   }
-  const positions = judge ? await prompt.ask(judge, values) : lexicalPositions(events, answer)
+  const positions = judge ? await judge.verdict(prompt, values) : lexicalPositions(events, answer)
   const nuggets = events.map((text, index) => {
     const position = positions[index] ?? -1
     const found = position > 0

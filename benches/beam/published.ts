@@ -2,11 +2,19 @@ import { z } from 'zod'
 import { officialMetrics, officialPrompts } from '../../datasets/catalogue/beam.ts'
 import { omniBeamGrader, omniPrompts } from '../../datasets/catalogue/omnimemeval.ts'
 import type { FileSource } from '../../src/contract/benchmark.ts'
-import { readPythonTemplate } from '../../src/scoring/templates.ts'
-import { judgeNumber, readJsonReply } from '../../src/scoring/verdicts.ts'
+import {
+  judgeNumber,
+  readJsonReply,
+  reasonField,
+  type ScoreVerdict,
+} from '../../src/scoring/verdicts.ts'
 import { readText } from '../../src/support/text-file.ts'
-import { judgePrompt, nearestHalf, reasonField, type ScoreVerdict } from '../shared/judging.ts'
-import { readPythonStrings, unescapePython } from '../shared/python-strings.ts'
+import {
+  nearestHalf,
+  readPythonStrings,
+  readPythonTemplate,
+  unescapePython,
+} from '../shared/published.ts'
 import { type Prompts, readPositions } from './prompts.ts'
 
 const PLACEHOLDERS: Record<string, string> = {
@@ -27,16 +35,14 @@ async function official(files: FileSource): Promise<Prompts> {
   const template = (name: string) => withBraces(readPythonTemplate(prompts, `\n${name} = """`))
   return {
     answer: { template: template('answer_generation_for_rag') },
-    nugget: judgePrompt({ template: template('unified_llm_judge_base_prompt'), read: readScore }),
+    nugget: { template: template('unified_llm_judge_base_prompt'), read: readScore },
     ordering: {
       by: 'lines',
-      ...judgePrompt({
-        system: readPythonTemplate(metrics, '"content": """'),
-        template: unescapePython(readPythonTemplate(metrics, '"content": f"""'))
-          .replace('{first_paragraph}', '{event}')
-          .replace('{second_paragraph}', '{line}'),
-        read: readYesOrNo,
-      }),
+      system: readPythonTemplate(metrics, '"content": """'),
+      template: unescapePython(readPythonTemplate(metrics, '"content": f"""'))
+        .replace('{first_paragraph}', '{event}')
+        .replace('{second_paragraph}', '{line}'),
+      read: readYesOrNo,
     },
   }
 }
@@ -48,21 +54,19 @@ async function omnimemeval(files: FileSource): Promise<Prompts> {
   const template = (name: string) => unescapePython(readPythonTemplate(prompts, `\n${name} = """`))
   return {
     answer: { template: template('BEAM_ANSWER_PROMPT') },
-    nugget: judgePrompt({
+    nugget: {
       system,
       template: template('BEAM_RUBRIC_ITEM_JUDGE_PROMPT'),
       read(reply) {
         const { score, reason } = readScore(reply)
         return { score: nearestHalf(score), reason }
       },
-    }),
+    },
     ordering: {
       by: 'positions',
-      ...judgePrompt({
-        system,
-        template: template('BEAM_EVENT_ORDERING_JUDGE_PROMPT'),
-        read: readPositions,
-      }),
+      system,
+      template: template('BEAM_EVENT_ORDERING_JUDGE_PROMPT'),
+      read: readPositions,
     },
   }
 }

@@ -1,7 +1,7 @@
 import type { Awaitable } from '../../src/contract/adapter.ts'
 import type { Judge, Question } from '../../src/contract/benchmark.ts'
 import { isAbstention, lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
-import type { ScoreVerdict } from '../shared/judging.ts'
+import type { ScoreVerdict } from '../../src/scoring/verdicts.ts'
 import type { Prompts } from './prompts.ts'
 import type { Point, UserSession } from './schema.ts'
 import type { OutcomeVerdict, SupportVerdict } from './scores.ts'
@@ -19,25 +19,25 @@ export interface Graders {
 export function modelGraders(judge: Judge, prompts: Prompts): Graders {
   return {
     question: (question, keyPoints, answer) =>
-      prompts.question.ask(judge, {
+      judge.verdict(prompts.question, {
         question: question.text,
         reference_answer: question.gold ?? '',
         key_memory_points: keyPoints.join('\n'),
         response: answer,
       }),
     update: (point, memories) =>
-      prompts.update.ask(judge, {
+      judge.verdict(prompts.update, {
         memories: memories.join('\n'),
         updated_memory: point.text,
         original_memory: point.replaces.join('\n'),
       }),
     recall: (point, memories) =>
-      prompts.recall.ask(judge, {
+      judge.verdict(prompts.recall, {
         memories: memories.join('\n'),
         expected_memory_point: point.text,
       }),
     support: (memory, session) =>
-      prompts.support.ask(judge, {
+      judge.verdict(prompts.support, {
         dialogue: transcriptOf(session),
         golden_memories: goldOf(session).join('\n'),
         candidate_memory: memory,

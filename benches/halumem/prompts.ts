@@ -1,20 +1,17 @@
 import { z } from 'zod'
+import type { JudgePrompt, Prompt } from '../../src/contract/benchmark.ts'
 import { booleanField } from '../../src/data/fields.ts'
 import {
   judgeNumber,
   LABEL_REPLY_FORMAT,
   readJsonReply,
-  SCORE_REPLY_FORMAT,
-} from '../../src/scoring/verdicts.ts'
-import {
-  type JudgePrompt,
-  judgePrompt,
-  type Prompt,
+  readLabel,
   reasonField,
+  SCORE_REPLY_FORMAT,
   type ScoreVerdict,
   scorePrompt,
   wordField,
-} from '../shared/judging.ts'
+} from '../../src/scoring/verdicts.ts'
 import type { Outcome, OutcomeVerdict, SupportVerdict } from './scores.ts'
 
 /** Prompts of either origin take the same placeholders. */
@@ -121,7 +118,6 @@ Break the memory into single claims. Look for each in the conversation and the r
 
 Reply with one JSON object and nothing else: {"reason": "<one sentence>", "score": 0 | 0.5 | 1, "included": true | false}`
 
-const labelReply = z.object({ reason: reasonField, label: wordField(['CORRECT', 'WRONG']) })
 const supportReply = z
   .object({
     reason: reasonField,
@@ -131,22 +127,22 @@ const supportReply = z
   .transform(({ included, ...verdict }) => ({ ...verdict, isTarget: included }))
 
 /** For a judge that tells only right from wrong. */
-export function readLabel(reply: string): OutcomeVerdict {
-  const { label, reason } = readJsonReply(reply, labelReply)
-  return { outcome: label === 'CORRECT' ? label : 'OTHER', reason }
+export function readOutcome(reply: string): OutcomeVerdict {
+  const { correct, reason = '' } = readLabel(reply)
+  return { outcome: correct ? 'CORRECT' : 'OTHER', reason }
 }
 
 function failureReader(failures: Outcome[]): (reply: string) => OutcomeVerdict {
   const failureReply = z.object({ failure: wordField(failures) })
   return (reply) => {
-    const verdict = readLabel(reply)
+    const verdict = readOutcome(reply)
     if (verdict.outcome === 'CORRECT') return verdict
     return { ...verdict, outcome: readJsonReply(reply, failureReply).failure }
   }
 }
 
 function jsonPrompt<Verdict>(template: string, read: (reply: string) => Verdict) {
-  return judgePrompt({ template, json: true, read })
+  return { template, json: true, read }
 }
 
 const official: Prompts = {
@@ -157,6 +153,6 @@ const official: Prompts = {
   support: jsonPrompt(SUPPORT, (reply) => readJsonReply(reply, supportReply)),
 }
 
-const omnimemeval: Prompts = { ...official, question: jsonPrompt(LENIENT_QUESTION, readLabel) }
+const omnimemeval: Prompts = { ...official, question: jsonPrompt(LENIENT_QUESTION, readOutcome) }
 
 export const builtinPrompts = { official, omnimemeval }

@@ -1,6 +1,6 @@
 import type { Attempt, Grade, Protocol, ProtocolContext } from '../../src/contract/benchmark.ts'
 import type { Nugget, Scores } from '../../src/contract/record.ts'
-import { messagesOf, type ScoreVerdict, templatesOf } from '../shared/judging.ts'
+import type { ScoreVerdict } from '../../src/scoring/verdicts.ts'
 import { type Graders, lexicalGraders, modelGraders } from './graders.ts'
 import type { Options } from './options.ts'
 import { builtinPrompts } from './prompts.ts'
@@ -25,11 +25,10 @@ export async function protocol(context: ProtocolContext<Options>): Promise<Proto
   const { answer } = await promptsOf(context.options.answerPrompt)
   const prompts = await promptsOf(context.judge)
   const { question, update, recall, support } = prompts
-  const judges = profile === 'official' ? [question, update, recall, support] : [question]
   return {
-    templates: { answer: templatesOf(answer), judge: templatesOf(...judges) },
+    answer,
+    judges: profile === 'official' ? { question, update, recall, support } : { question },
     metrics: profile === 'official' ? OFFICIAL_METRICS : [],
-    answerPrompt: ({ text }, memories) => messagesOf(answer, { context: memories, question: text }),
     grade: (attempt) =>
       grade(attempt, attempt.judge ? modelGraders(attempt.judge, prompts) : lexicalGraders),
     // A call for each point and each extracted memory. Systems make 1 to 5 memories per point.

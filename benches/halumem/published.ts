@@ -1,14 +1,12 @@
 import { z } from 'zod'
 import { officialAnswers, officialJudges } from '../../datasets/catalogue/halumem.ts'
 import { omniPrompts } from '../../datasets/catalogue/omnimemeval.ts'
-import type { FileSource } from '../../src/contract/benchmark.ts'
+import type { FileSource, JudgePrompt } from '../../src/contract/benchmark.ts'
 import { booleanField } from '../../src/data/fields.ts'
-import { readPythonTemplate } from '../../src/scoring/templates.ts'
-import { judgeNumber, readJsonReply } from '../../src/scoring/verdicts.ts'
+import { judgeNumber, readJsonReply, reasonField, wordField } from '../../src/scoring/verdicts.ts'
 import { readText } from '../../src/support/text-file.ts'
-import { judgePrompt, reasonField, wordField } from '../shared/judging.ts'
-import { readPythonStrings } from '../shared/python-strings.ts'
-import { builtinPrompts, type Prompts, readLabel } from './prompts.ts'
+import { readPythonStrings, readPythonTemplate } from '../shared/published.ts'
+import { builtinPrompts, type Prompts, readOutcome } from './prompts.ts'
 
 // Upstream's 0, 1 and 2 are our 0, 0.5 and 1.
 const scoreField = judgeNumber.pipe(z.literal([0, 1, 2])).transform((score) => score / 2)
@@ -46,11 +44,10 @@ const supportReply = z
 async function official(files: FileSource): Promise<Prompts> {
   const judges = readText(await files.get(officialJudges))
   const answers = readText(await files.get(officialAnswers))
-  const judge = <Verdict>(name: string, schema: z.ZodType<Verdict>) =>
-    judgePrompt({
-      template: readPythonTemplate(judges, `EVALUATION_PROMPT_FOR_${name} = """`),
-      read: (reply) => readJsonReply(reply, schema),
-    })
+  const judge = <Verdict>(name: string, schema: z.ZodType<Verdict>): JudgePrompt<Verdict> => ({
+    template: readPythonTemplate(judges, `EVALUATION_PROMPT_FOR_${name} = """`),
+    read: (reply) => readJsonReply(reply, schema),
+  })
   return {
     // Upstream has an answer prompt per vendor. Every adapter gets the same one here.
     answer: { template: readPythonTemplate(answers, 'PROMPT_MEMZERO = """') },
@@ -68,11 +65,11 @@ async function omnimemeval(files: FileSource): Promise<Prompts> {
     // This profile has no updating or extraction cases.
     ...builtinPrompts.omnimemeval,
     answer: { template: readPythonTemplate(prompts, '\nHM_ANSWER_PROMPT = """') },
-    question: judgePrompt({
+    question: {
       system: readPythonStrings(prompts, '\nJUDGE_SYSTEM_PROMPT = ('),
       template: judge.replace('{golden_answer}', '{reference_answer}'),
-      read: readLabel,
-    }),
+      read: readOutcome,
+    },
   }
 }
 

@@ -1,5 +1,5 @@
 import type { MetricSpec, Scores } from '../../src/contract/record.ts'
-import type { ScoreVerdict } from '../shared/judging.ts'
+import type { ScoreVerdict } from '../../src/scoring/verdicts.ts'
 import { MEMORY_TYPES, type MemoryType, type Point } from './schema.ts'
 
 /** `OTHER` is a failure of neither kind, or one that the judge was not asked to name. */

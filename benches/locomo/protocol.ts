@@ -3,15 +3,16 @@ import { mem0Judge } from '../../datasets/catalogue/locomo.ts'
 import { goldsOf, gradeByAnyGold } from '../../src/benchmark/golds.ts'
 import type {
   Attempt,
+  FileSource,
   Grade,
-  Judge,
+  JudgePrompt,
   Protocol,
   ProtocolContext,
 } from '../../src/contract/benchmark.ts'
 import { lexicalLabel } from '../../src/scoring/lexical.ts'
-import { fill, readPythonTemplate } from '../../src/scoring/templates.ts'
-import { askLabel, readJsonReply, rightOrWrong } from '../../src/scoring/verdicts.ts'
+import { labelPrompt, readJsonReply, rightOrWrong } from '../../src/scoring/verdicts.ts'
 import { readText } from '../../src/support/text-file.ts'
+import { readPythonTemplate } from '../shared/published.ts'
 import { officialF1 } from './f1.ts'
 import type { QuestionData } from './load.ts'
 import { ABSTENTION_JUDGE, ANSWER, JUDGE } from './prompts.ts'
@@ -19,31 +20,25 @@ import { ABSTENTION_JUDGE, ANSWER, JUDGE } from './prompts.ts'
 const publishedReply = z.object({ label: z.enum(['CORRECT', 'WRONG']) })
 
 export async function protocol({ judge, files }: ProtocolContext): Promise<Protocol<QuestionData>> {
-  const published =
-    judge === 'published'
-      ? readPythonTemplate(readText(await files.get(mem0Judge)), 'ACCURACY_PROMPT = """')
-      : undefined
+  const judges = {
+    gold: judge === 'published' ? await publishedJudge(files) : labelPrompt(JUDGE),
+    // The published judge skips adversarial questions, so they always get ours.
+    abstention: labelPrompt(ABSTENTION_JUDGE),
+  }
 
   async function verdict({ question, answer, judge }: Attempt): Promise<Grade> {
     if (!judge) return lexicalLabel(question, answer)
-    const values = {
+    return judge.verdict(question.unanswerable ? judges.abstention : judges.gold, {
       question: question.text,
       gold_answer: question.gold ?? '',
       generated_answer: answer,
-    }
-    // The published judge skips adversarial questions, so they always get ours.
-    if (question.unanswerable) return askLabel(judge, fill(ABSTENTION_JUDGE, values))
-    return published
-      ? askPublished(judge, fill(published, values))
-      : askLabel(judge, fill(JUDGE, values))
+    })
   }
 
   return {
-    templates: { answer: [ANSWER], judge: [published ?? JUDGE, ABSTENTION_JUDGE] },
+    answer: { template: ANSWER },
+    judges,
     metrics: [{ name: 'auditedAccuracy', label: 'Accuracy without doubtful golds', kind: 'mean' }],
-    answerPrompt: (question, context) => [
-      { role: 'user', content: fill(ANSWER, { context, question: question.text }) },
-    ],
     scoreAnswer: (question, answer) => ({ f1: officialF1(question, answer) }),
     judgeCalls: (question) => goldsOf(question).length || 1,
     async grade(attempt) {
@@ -55,11 +50,13 @@ export async function protocol({ judge, files }: ProtocolContext): Promise<Proto
   }
 }
 
-async function askPublished(judge: Judge, prompt: string): Promise<Grade> {
-  const { label } = await judge.ask({
-    messages: [{ role: 'user', content: prompt }],
+async function publishedJudge(files: FileSource): Promise<JudgePrompt<Grade>> {
+  return {
+    template: readPythonTemplate(readText(await files.get(mem0Judge)), 'ACCURACY_PROMPT = """'),
     json: true,
-    read: (reply) => readJsonReply(reply, publishedReply),
-  })
-  return rightOrWrong(label === 'CORRECT', `The published judge's label is ${label}.`)
+    read(reply) {
+      const { label } = readJsonReply(reply, publishedReply)
+      return rightOrWrong(label === 'CORRECT', `The published judge's label is ${label}.`)
+    },
+  }
 }

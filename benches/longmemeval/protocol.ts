@@ -7,13 +7,12 @@ import type {
   Question,
 } from '../../src/contract/benchmark.ts'
 import { lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
-import { fill } from '../../src/scoring/templates.ts'
-import { askLabel, rightOrWrong } from '../../src/scoring/verdicts.ts'
+import { rightOrWrong } from '../../src/scoring/verdicts.ts'
 import { readText } from '../../src/support/text-file.ts'
 import { momentInWords } from '../../src/text/moment.ts'
 import type { Options } from './options.ts'
-import { ANSWER_TEMPLATE, JUDGE_TEMPLATES, type Rule } from './prompts.ts'
-import { askPublished, readPublishedTemplates } from './published.ts'
+import { ANSWER_TEMPLATE, JUDGES, type Rule } from './prompts.ts'
+import { readPublishedJudges } from './published.ts'
 import type { QuestionType } from './record.ts'
 import { retrievalMetrics, scoreRetrieval } from './retrieval.ts'
 
@@ -28,32 +27,28 @@ const RULES: Record<QuestionType, Rule> = {
 
 export async function protocol(context: ProtocolContext<Options>): Promise<Protocol<null>> {
   const { options, files } = context
-  const published = context.judge === 'published'
-  const templates = published
-    ? readPublishedTemplates(readText(await files.get(officialGrader)))
-    : JUDGE_TEMPLATES
+  const judges =
+    context.judge === 'published'
+      ? readPublishedJudges(readText(await files.get(officialGrader)))
+      : JUDGES
 
   async function verdictOf({ question, answer, judge }: Attempt): Promise<Grade> {
     if (!judge) return gradeLexically(question, answer)
-    const template = templates[ruleOf(question)]
     const values = { question: question.text, gold: question.gold ?? '', answer }
-    return published
-      ? askPublished(judge, template, values)
-      : askLabel(judge, fill(template, values))
+    return judge.verdict(judges[ruleOf(question)], values)
   }
 
   return {
-    templates: { answer: [ANSWER_TEMPLATE], judge: Object.values(templates) },
+    answer: {
+      template: ANSWER_TEMPLATE,
+      values: { now: ({ time }) => momentInWords(time as string) },
+    },
+    judges,
     metrics: [
       { kind: 'macro', name: 'macroAccuracy', label: 'Task-averaged accuracy', score: 'accuracy' },
       { kind: 'mean', name: 'abstentionAccuracy', label: 'Accuracy where abstaining is right' },
       ...retrievalMetrics(options),
     ],
-    answerPrompt(question, memories) {
-      const now = momentInWords(question.time as string)
-      const content = fill(ANSWER_TEMPLATE, { context: memories, now, question: question.text })
-      return [{ role: 'user', content }]
-    },
     scoreRetrieval: (question, memories, topK) => scoreRetrieval(question, memories, topK, options),
     async grade(attempt) {
       const grade = await verdictOf(attempt)

@@ -1,44 +1,34 @@
-import type { Grade, Judge } from '../../src/contract/benchmark.ts'
+import type { Grade, JudgePrompt } from '../../src/contract/benchmark.ts'
 import { rightOrWrong } from '../../src/scoring/verdicts.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { JUDGE_TEMPLATES, type Rule } from './prompts.ts'
+import { JUDGES } from './prompts.ts'
 
 const TEMPLATE_LINE = /^[ \t]+template = (".*")$/gm
-const SLOTS = 3
+const SLOTS = ['question', 'gold', 'answer']
 
 /** The templates in upstream's grading script, which is read and never run. */
-export function readPublishedTemplates(source: string): Record<Rule, string> {
-  const rules = Object.keys(JUDGE_TEMPLATES)
+export function readPublishedJudges(source: string): typeof JUDGES {
+  const rules = Object.keys(JUDGES)
   const templates: string[] = [...source.matchAll(TEMPLATE_LINE)].map(([, literal]) =>
     JSON.parse(literal as string),
   )
-  const fits = (template: string): boolean => template.split('{}').length === SLOTS + 1
+  const fits = (template: string): boolean => template.split('{}').length === SLOTS.length + 1
   if (templates.length !== rules.length || !templates.every(fits)) {
     throw new UserError(
       `evaluate_qa.py does not hold LongMemEval's ${rules.length} judge templates. ` +
         'Run `memtrial datasets verify longmemeval`, or use MEMTRIAL_JUDGE=builtin.',
     )
   }
-  return Object.fromEntries(rules.map((rule, index) => [rule, templates[index]])) as Record<
-    Rule,
-    string
-  >
+  const judges = templates.map((original, index) => [rules[index], judgePrompt(original)])
+  return Object.fromEntries(judges)
 }
 
-export function askPublished(
-  judge: Judge,
-  template: string,
-  { question, gold, answer }: Record<'question' | 'gold' | 'answer', string>,
-): Promise<Grade> {
-  const values = [question, gold, answer, '']
-  const content = template
-    .split('{}')
-    .map((part, index) => `${part}${values[index]}`)
-    .join('')
-  return judge.ask({
-    messages: [{ role: 'user', content }],
+function judgePrompt(original: string): JudgePrompt<Grade> {
+  return {
+    original,
+    template: SLOTS.reduce((template, name) => template.replace('{}', `{${name}}`), original),
     read: (reply) => rightOrWrong(readYesOrNo(reply), reply),
-  })
+  }
 }
 
 /** Upstream accepts any reply with "yes" in it, even in a rejection, and fails all others. */

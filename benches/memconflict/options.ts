@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { answerPromptOption } from '../shared/judging.ts'
+import { answerPromptOption } from '../shared/published.ts'
 
 export const optionsSchema = z.strictObject({
   /** Under `penalty`, a wrong answer scores -1 and only a missing one 0. */

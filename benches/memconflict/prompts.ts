@@ -1,5 +1,5 @@
 import type { Memory } from '../../src/contract/adapter.ts'
-import { type JudgePrompt, judgePrompt, type Prompt } from '../shared/judging.ts'
+import type { JudgePrompt, Prompt } from '../../src/contract/benchmark.ts'
 import type { Rubric } from './options.ts'
 import { byConflict, type Conflict } from './schema.ts'
 import type { Verdict } from './scores.ts'
@@ -97,7 +97,7 @@ Reply with one JSON object and nothing else: {"reason": "<one sentence>", ${form
     rank: 'supportRank',
     reason: 'reason',
   }
-  return judgePrompt({ template, json: true, read: verdictReader(conflict, rubric, fields) })
+  return { template, json: true, read: verdictReader(conflict, rubric, fields) }
 }
 
 function listHits(hits: Memory[]): string {

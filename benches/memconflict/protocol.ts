@@ -1,5 +1,4 @@
 import type { Attempt, Protocol, ProtocolContext } from '../../src/contract/benchmark.ts'
-import { messagesOf, templatesOf } from '../shared/judging.ts'
 import { lexicalVerdict } from './lexical.ts'
 import type { Options } from './options.ts'
 import { builtinPrompts } from './prompts.ts'
@@ -13,7 +12,7 @@ export async function protocol(context: ProtocolContext<Options>): Promise<Proto
   const { rubric } = context.options
   const promptsOf = (origin: string) =>
     origin === 'published' ? publishedPrompts(rubric, context.files) : builtinPrompts(rubric)
-  const answerPrompt = (await promptsOf(context.options.answerPrompt)).answer
+  const answering = await promptsOf(context.options.answerPrompt)
   const prompts = await promptsOf(context.judge)
 
   async function verdictOn(attempt: Attempt<Conflict>): Promise<Verdict> {
@@ -21,7 +20,7 @@ export async function protocol(context: ProtocolContext<Options>): Promise<Proto
     const hits = attempt.memories.slice(0, JUDGED_HITS)
     if (answer.trim() === '') return NO_ANSWER
     if (!judge) return lexicalVerdict(question, answer, hits, rubric)
-    const verdict = await prompts.judges[question.data].ask(judge, {
+    const verdict = await judge.verdict(prompts.judges[question.data], {
       question: question.text,
       gold_answer: question.gold ?? '',
       model_answer: answer,
@@ -32,14 +31,10 @@ export async function protocol(context: ProtocolContext<Options>): Promise<Proto
   }
 
   return {
-    templates: {
-      answer: templatesOf(answerPrompt),
-      judge: templatesOf(...Object.values(prompts.judges)),
-    },
+    answer: answering.answer,
+    judges: prompts.judges,
     metrics: metricsOf(rubric),
     headline: 'macroAccuracy',
-    answerPrompt: ({ text }, memories) =>
-      messagesOf(answerPrompt, { context: memories, question: text }),
     async grade(attempt) {
       const verdict = await verdictOn(attempt)
       return {

@@ -5,10 +5,8 @@ import {
 } from '../../datasets/catalogue/memconflict.ts'
 import type { Memory } from '../../src/contract/adapter.ts'
 import type { FileSource } from '../../src/contract/benchmark.ts'
-import { readPythonTemplate } from '../../src/scoring/templates.ts'
 import { readText } from '../../src/support/text-file.ts'
-import { judgePrompt } from '../shared/judging.ts'
-import { missingFromPublished, readPythonStrings } from '../shared/python-strings.ts'
+import { missingFromPublished, readPythonStrings, readPythonTemplate } from '../shared/published.ts'
 import type { Rubric } from './options.ts'
 import type { Prompts } from './prompts.ts'
 import { byConflict, type Conflict } from './schema.ts'
@@ -49,19 +47,17 @@ export async function publishedPrompts(rubric: Rubric, files: FileSource): Promi
         .replace('{context_text}', '{context}')
         .replace('{question_text}', '{question}'),
     },
-    judges: byConflict((conflict, index) =>
-      judgePrompt({
-        system: readPythonTemplate(scoring, 'LLM_JUDGE_SYSTEM_PROMPT = """'),
-        template: readJudgeTemplate(scoring, index, patch)
-          .replaceAll('{top_k}', String(JUDGED_HITS))
-          .replaceAll("{white_box_config['support_rank_field']}", FIELDS[conflict].rank)
-          .replaceAll("{white_box_config['support_description']}", () =>
-            nthMatch(scoring, SUPPORT_DESCRIPTION, index),
-          ),
-        json: true,
-        read: verdictReader(conflict, rubric, { ...FIELDS[conflict], reason: 'reasoning' }),
-      }),
-    ),
+    judges: byConflict((conflict, index) => ({
+      system: readPythonTemplate(scoring, 'LLM_JUDGE_SYSTEM_PROMPT = """'),
+      template: readJudgeTemplate(scoring, index, patch)
+        .replaceAll('{top_k}', String(JUDGED_HITS))
+        .replaceAll("{white_box_config['support_rank_field']}", FIELDS[conflict].rank)
+        .replaceAll("{white_box_config['support_description']}", () =>
+          nthMatch(scoring, SUPPORT_DESCRIPTION, index),
+        ),
+      json: true,
+      read: verdictReader(conflict, rubric, { ...FIELDS[conflict], reason: 'reasoning' }),
+    })),
     listHits: (hits) => hits.map(describeHit).join('\n') || noHits,
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { judgeNumber, readJsonReply } from '../../src/scoring/verdicts.ts'
-import { nearestHalf, reasonField } from '../shared/judging.ts'
+import { judgeNumber, readJsonReply, reasonField } from '../../src/scoring/verdicts.ts'
+import { nearestHalf } from '../shared/published.ts'
 import type { Rubric } from './options.ts'
 import type { Conflict } from './schema.ts'
 import type { Verdict } from './scores.ts'

@@ -1,5 +1,4 @@
 import type { Attempt, Grade, Protocol } from '../../src/contract/benchmark.ts'
-import { fill } from '../../src/scoring/templates.ts'
 import { closestChoice, LETTERS, labelled, readChoice } from './choice.ts'
 import type { Choices } from './load.ts'
 
@@ -21,7 +20,13 @@ Going by the notes, which reply suits this particular user best? Think briefly i
 Final answer: (letter)`
 
 export const protocol: Protocol<Choices> = {
-  templates: { answer: [ANSWER_TEMPLATE], judge: [] },
+  answer: {
+    template: ANSWER_TEMPLATE,
+    values: {
+      choices: ({ data }) => data.choices.map((_, at) => labelled(data.choices, at)).join('\n'),
+    },
+  },
+  judges: {},
   judgeless: true,
   metrics: [
     { kind: 'mean', name: 'accuracy', label: 'Accuracy', stage: 'answer' },
@@ -35,10 +40,6 @@ export const protocol: Protocol<Choices> = {
       lowerIsBetter: true,
     },
   ],
-  answerPrompt({ text, data }, context) {
-    const choices = data.choices.map((_, index) => labelled(data.choices, index)).join('\n')
-    return [{ role: 'user', content: fill(ANSWER_TEMPLATE, { context, question: text, choices }) }]
-  },
   answerWithoutModel: ({ data }, memories) =>
     `Final answer: ${labelled(data.choices, closestChoice(data.choices, memories))}`,
   grade,

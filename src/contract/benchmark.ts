@@ -154,19 +154,38 @@ export interface Message {
   content: string
 }
 
+/** What a template's `{name}` placeholders are filled with. */
+export type PromptValues = Record<string, string>
+
+/** A prompt as data. The core fills it for each call, and hashes it into the run's fingerprint. */
+export interface Prompt {
+  system?: string
+  /** The user's message. */
+  template: string
+  /** Hashed instead of `template`: upstream's text, before its placeholders were given names. */
+  original?: string
+}
+
+/** The core fills `{question}` and `{context}`: the memories, numbered and dated. */
+export interface AnswerPrompt<Data = unknown> extends Prompt {
+  /** For further placeholders. */
+  values?: Record<string, (question: Question<Data>) => string>
+  maxTokens?: number
+}
+
+export type JudgePrompt<Verdict = unknown> = Prompt & Omit<JudgeRequest<Verdict>, 'messages'>
+
 /** How questions are answered and graded under the chosen options and judge. */
 export interface Protocol<Data = unknown> {
-  /** Every template in use. Their hashes are part of the run's fingerprint. */
-  templates: { answer: readonly string[]; judge: readonly string[] }
+  answer: AnswerPrompt<Data>
+  /** Every prompt that `grade` may give the judge, by name. */
+  judges: Record<string, JudgePrompt>
   /** The benchmark's own metrics. One with the name of a standard metric replaces it. */
   metrics?: readonly MetricSpec[]
   /** The metric that reports lead with and a baseline gates by default (`accuracy`). */
   headline?: string
   /** Grading needs no judge, as in multiple choice. */
   judgeless?: boolean
-  /** `context` is the memories, numbered and dated. */
-  answerPrompt(question: Question<Data>, context: string): Message[]
-  answerMaxTokens?: number
   /** Replaces the extractive answerer that is used when there is no model. */
   answerWithoutModel?(question: Question<Data>, memories: Memory[]): string
   /** Retrieval scores beyond evidence recall. Memories carry the data set's own ids. */
@@ -192,6 +211,8 @@ export interface Attempt<Data = unknown> {
 export interface Judge {
   /** One model call. A reply that `read` rejects is never cached, and makes the case an error. */
   ask<Verdict>(request: JudgeRequest<Verdict>): Promise<Verdict>
+  /** As `ask`, with one of the protocol's `judges`. */
+  verdict<Verdict>(prompt: JudgePrompt<Verdict>, values: PromptValues): Promise<Verdict>
 }
 
 export interface JudgeRequest<Verdict> {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { Grade, Judge } from '../contract/benchmark.ts'
+import type { Grade, JudgePrompt } from '../contract/benchmark.ts'
+import type { Nugget } from '../contract/record.ts'
 
 /** Ends the prompt of a right-or-wrong judge. */
 export const LABEL_REPLY_FORMAT =
@@ -15,16 +16,23 @@ export const judgeNumber = z.union([
   z.string().trim().min(1).transform(Number).pipe(z.number()),
 ])
 
-const reason = z.string().catch('')
-const labelReply = z.object({
-  reason,
-  label: z
-    .string()
-    .trim()
-    .toUpperCase()
-    .pipe(z.enum(['CORRECT', 'WRONG'])),
+export const reasonField = z.string().catch('')
+
+/** One of some upper-case words, in any letter case. */
+export function wordField<const Word extends string>(words: Word[]): z.ZodType<Word> {
+  return z.string().trim().toUpperCase().pipe(z.enum(words)) as z.ZodType<Word>
+}
+
+export interface ScoreVerdict {
+  score: number
+  reason: string
+}
+
+const labelReply = z.object({ reason: reasonField, label: wordField(['CORRECT', 'WRONG']) })
+const scoreReply = z.object({
+  reason: reasonField,
+  score: judgeNumber.pipe(z.literal([0, 0.5, 1])),
 })
-const scoreReply = z.object({ reason, score: judgeNumber.pipe(z.literal([0, 0.5, 1])) })
 
 function jsonSchemaOf(field: string, values: object): Record<string, unknown> {
   return {
@@ -63,19 +71,25 @@ export function rightOrWrong(correct: boolean, reason: string): Grade {
   return { correct, scores: { accuracy: Number(correct) }, reason }
 }
 
-export async function askLabel(judge: Judge, prompt: string): Promise<Grade> {
-  const verdict = await judge.ask({
-    messages: [{ role: 'user', content: prompt }],
-    json: LABEL_JSON_SCHEMA,
-    read: (reply) => readJsonReply(reply, labelReply),
-  })
-  return rightOrWrong(verdict.label === 'CORRECT', verdict.reason)
+/** Reads a reply in `LABEL_REPLY_FORMAT`. */
+export function readLabel(reply: string): Grade {
+  const { label, reason } = readJsonReply(reply, labelReply)
+  return rightOrWrong(label === 'CORRECT', reason)
 }
 
-export function askScore(judge: Judge, prompt: string): Promise<{ score: number; reason: string }> {
-  return judge.ask({
-    messages: [{ role: 'user', content: prompt }],
-    json: SCORE_JSON_SCHEMA,
-    read: (reply) => readJsonReply(reply, scoreReply),
-  })
+/** For a template that ends in `LABEL_REPLY_FORMAT`. */
+export function labelPrompt(template: string): JudgePrompt<Grade> {
+  return { template, json: LABEL_JSON_SCHEMA, read: readLabel }
+}
+
+/** For a template that ends in `SCORE_REPLY_FORMAT`. */
+export function scorePrompt(template: string): JudgePrompt<ScoreVerdict> {
+  return { template, json: SCORE_JSON_SCHEMA, read: (reply) => readJsonReply(reply, scoreReply) }
+}
+
+/** A rubric question scores the mean of its nuggets, and counts as right at 0.5 or more. */
+export function gradeOfNuggets(nuggets: Nugget[]): Grade {
+  const mean = nuggets.reduce((sum, nugget) => sum + nugget.score, 0) / nuggets.length
+  const correct = mean >= 0.5
+  return { correct, scores: { accuracy: Number(correct), nuggets: mean }, nuggets }
 }

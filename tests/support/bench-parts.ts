@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { measure } from '../../src/analysis/stats/measure.ts'
+import { judgeOf } from '../../src/benchmark/prompts.ts'
 import { createFileSource } from '../../src/data/files.ts'
 import { metricsOf } from '../../src/scoring/standard.ts'
 
@@ -64,11 +65,11 @@ export function scriptedJudge(reply) {
   const requests = []
   return {
     requests,
-    async ask(request) {
+    ...judgeOf(async (request) => {
       requests.push(request)
       const answer = typeof reply === 'function' ? reply(request.messages.at(-1).content) : reply
       return request.read(typeof answer === 'string' ? answer : JSON.stringify(answer))
-    },
+    }),
   }
 }
 

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { judgeOf } from '../../src/benchmark/prompts.ts'
 import { createFileSource } from '../../src/data/files.ts'
 
 export const SEEDED = { seed: 20_240_315, numRuns: 150 }
@@ -59,9 +60,9 @@ export function scriptedJudge(reply) {
   const prompts = []
   return {
     prompts,
-    async ask({ messages, read }) {
+    ...judgeOf(async ({ messages, read }) => {
       prompts.push(messages.at(-1).content)
       return read(reply(prompts.at(-1)))
-    },
+    }),
   }
 }

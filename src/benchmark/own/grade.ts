@@ -1,13 +1,9 @@
 import type { Attempt, Grade, Question } from '../../contract/benchmark.ts'
 import { lexicalLabel, lexicalScore } from '../../scoring/lexical.ts'
-import { gradeOfNuggets } from '../../scoring/rubric.ts'
-import { fill } from '../../scoring/templates.ts'
-import { askLabel, askScore } from '../../scoring/verdicts.ts'
+import { gradeOfNuggets } from '../../scoring/verdicts.ts'
 import { UserError } from '../../support/errors.ts'
 import { goldsOf } from '../golds.ts'
-import { ABSTENTION_TEMPLATE, GOLD_TEMPLATE, NUGGET_TEMPLATE } from './prompts.ts'
-
-export const JUDGE_TEMPLATES = [GOLD_TEMPLATE, ABSTENTION_TEMPLATE, NUGGET_TEMPLATE]
+import { JUDGES } from './prompts.ts'
 
 /** By abstention if the question is unanswerable, else by its rubric, else by its gold answer. */
 export async function defaultGrade({ question, answer, judge }: Attempt): Promise<Grade> {
@@ -15,14 +11,11 @@ export async function defaultGrade({ question, answer, judge }: Attempt): Promis
   const rubric = rubricOf(question)
   if (rubric.length === 0) {
     if (!judge) return lexicalLabel(question, answer)
-    return askLabel(
-      judge,
-      fill(question.unanswerable ? ABSTENTION_TEMPLATE : GOLD_TEMPLATE, values),
-    )
+    return judge.verdict(question.unanswerable ? JUDGES.abstention : JUDGES.gold, values)
   }
   const nuggets = rubric.map(async (nugget) => {
     const verdict = judge
-      ? await askScore(judge, fill(NUGGET_TEMPLATE, { ...values, nugget }))
+      ? await judge.verdict(JUDGES.nugget, { ...values, nugget })
       : lexicalScore(nugget, answer)
     return { text: nugget, ...verdict }
   })

@@ -1,19 +1,12 @@
 import { variableName } from '../../config/variables.ts'
 import type { Attempt, Grade, JudgeKind, Protocol } from '../../contract/benchmark.ts'
 import { textScores } from '../../scoring/scores.ts'
-import { fill } from '../../scoring/templates.ts'
 import { UserError } from '../../support/errors.ts'
 import { momentInWords } from '../../text/moment.ts'
 import { gradeByAnyGold } from '../golds.ts'
-import {
-  checkGradable,
-  defaultGrade,
-  isGradedByGold,
-  JUDGE_TEMPLATES,
-  judgeCalls,
-} from './grade.ts'
+import { checkGradable, defaultGrade, isGradedByGold, judgeCalls } from './grade.ts'
 import type { BenchmarkDefinition } from './input.ts'
-import { ANSWER_TEMPLATE } from './prompts.ts'
+import { ANSWER_TEMPLATE, JUDGES } from './prompts.ts'
 
 export function protocolOf<Data>(
   definition: BenchmarkDefinition<Data>,
@@ -41,14 +34,14 @@ export function protocolOf<Data>(
   }
 
   return {
-    templates: { answer: [answerPrompt], judge: judgeless ? [] : JUDGE_TEMPLATES },
+    answer: {
+      template: answerPrompt,
+      values: { now: ({ time }) => (time ? momentInWords(time) : 'not known') },
+    },
+    judges: judgeless ? {} : JUDGES,
     judgeless,
     metrics,
     headline,
-    answerPrompt({ text: question, time }, context) {
-      const now = time ? momentInWords(time) : 'not known'
-      return [{ role: 'user', content: fill(answerPrompt, { context, question, now }) }]
-    },
     // The core takes a judgeless answer for a chosen option, which has no wording to score.
     ...(judgeless && { scoreAnswer: (question, answer) => textScores(answer, question.gold) }),
     grade: (attempt) =>

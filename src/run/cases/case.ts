@@ -1,6 +1,7 @@
 import { inspect } from 'node:util'
 import { causeOf } from '../../analysis/diagnosis/cause.ts'
 import { reaches } from '../../analysis/stats/metric.ts'
+import { answerRequest } from '../../benchmark/prompts.ts'
 import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores, Stage } from '../../contract/record.ts'
@@ -86,8 +87,7 @@ function answer(
       extractAnswer(question.text, memories, isRanked)
     )
   }
-  const messages = protocol.answerPrompt(question, rendered)
-  return ask('answer', { messages, maxTokens: protocol.answerMaxTokens, read: (reply) => reply })
+  return ask('answer', { ...answerRequest(protocol, question, rendered), read: (reply) => reply })
 }
 
 /** What an earlier attempt booked for an unfinished stage is booked again as its replies are recalled. */

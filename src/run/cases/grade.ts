@@ -1,3 +1,4 @@
+import { judgeOf } from '../../benchmark/prompts.ts'
 import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
 import { groupBy } from '../../support/collections.ts'
@@ -14,13 +15,12 @@ export async function grade(
 ): Promise<Verdict> {
   if (!judgeEndpoint) return protocol.grade({ ...attempt, judge: null })
   const calls: Promise<unknown>[] = []
-  const judgeFor = (vote: number): Judge => ({
-    ask(request) {
+  const judgeFor = (vote: number): Judge =>
+    judgeOf((request) => {
       const reply = ask('judge', request, vote)
       calls.push(reply)
       return reply
-    },
-  })
+    })
   const voting = Array.from({ length: settings.judgeVotes }, async (_, vote) =>
     protocol.grade({ ...attempt, judge: judgeFor(vote) }),
   )

@@ -1,4 +1,5 @@
 import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
+import { answerRequest, textsOf } from '../../benchmark/prompts.ts'
 import type { Endpoint } from '../../config/endpoints.ts'
 import type { Traits } from '../../contract/adapter.ts'
 import { TYPICAL_OUTPUT_TOKENS } from '../../model/meter.ts'
@@ -53,7 +54,8 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
 
   if (answerEndpoint) {
     const answered = cases.filter(({ question }) => (question.task ?? 'answer') === 'answer')
-    const promptOf = (item: Case): number => lengthOf(protocol.answerPrompt(item.question, ''))
+    const promptOf = (item: Case): number =>
+      lengthOf(answerRequest(protocol, item.question, '').messages)
     const contextOf = (item: Case): number =>
       traits.reference === 'context' && traits.dates !== 'none'
         ? charactersSeen(item)
@@ -67,7 +69,7 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
     )
   }
   if (judgeEndpoint) {
-    const { judge: templates } = protocol.templates
+    const templates = textsOf(Object.values(protocol.judges))
     const template = sum(templates, weightedLength) / Math.max(1, templates.length)
     const callsOf = ({ question }: Case): number =>
       (protocol.judgeCalls?.(question) ?? 1) * settings.judgeVotes

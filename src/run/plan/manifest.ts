@@ -1,4 +1,5 @@
 import { type Case, casesOf } from '../../benchmark/cases.ts'
+import { textsOf } from '../../benchmark/prompts.ts'
 import type { AdapterEntry } from '../../config/adapters.ts'
 import type { Adapter } from '../../contract/adapter.ts'
 import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../../contract/record.ts'
@@ -42,7 +43,7 @@ export function fingerprintOf(setup: Setup): Fingerprint {
     judge,
     judgeModel: judgeEndpoint?.model ?? null,
     judgeParams: judgeEndpoint?.params ?? {},
-    judgePrompts: judgeEndpoint ? hashOf(protocol.templates.judge) : lexicalVersion,
+    judgePrompts: judgeEndpoint ? hashOf(textsOf(Object.values(protocol.judges))) : lexicalVersion,
     judgeVotes: judgeEndpoint ? settings.judgeVotes : 1,
   }
   return redactSettings(fingerprint)
@@ -61,7 +62,7 @@ function answeringOf({
   return {
     answerer: answerEndpoint?.model ?? answerer,
     answerParams: answerEndpoint?.params ?? {},
-    answerPrompts: answerEndpoint ? hashOf(protocol.templates.answer) : null,
+    answerPrompts: answerEndpoint ? hashOf(textsOf([protocol.answer])) : null,
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import locomo from '../../../benches/locomo/benchmark.ts'
 import { readPrompts } from '../../../index.ts'
+import { judgeOf } from '../../../src/benchmark/prompts.ts'
 import { locomoFile } from '../../support/fixtures.ts'
 import { startModel } from '../../support/model-server.ts'
 import { createProject } from '../../support/project.ts'
@@ -100,12 +101,11 @@ test('the published judge is read from its file as text', async () => {
   const files = { get: async () => project.path('judge.py') }
   const { grade } = await locomo.protocol({ judge: 'published', files })
   const prompts = []
-  const judgeSaying = (reply) => ({
-    async ask({ messages, read }) {
+  const judgeSaying = (reply) =>
+    judgeOf(async ({ messages, read }) => {
       prompts.push(messages[0].content)
       return read(reply)
-    },
-  })
+    })
   const attempt = { question: { text: 'Who?', gold: '$& {question}', data: {} }, answer: 'Ana' }
 
   expect(await grade({ ...attempt, judge: judgeSaying('{"label": "CORRECT"}') })).toMatchObject({

@@ -2,10 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, inject, test, vi } from 'vitest'
+import { judgeOf } from '../../../src/benchmark/prompts.ts'
 import { resolveSettings } from '../../../src/config/settings.ts'
 import { createModel } from '../../../src/model/model.ts'
 import { createModelContext } from '../../../src/model/services.ts'
-import { askLabel } from '../../../src/scoring/verdicts.ts'
+import { labelPrompt } from '../../../src/scoring/verdicts.ts'
 import { completion, startModel, verdict } from '../../support/model-server.ts'
 import { sendJson, serve } from '../../support/server.ts'
 
@@ -93,7 +94,9 @@ test('a judge falls back from a JSON schema to JSON mode to plain text', async (
   const plain = ({ body }) =>
     body.response_format ? failure(400, { message: 'No response_format' }) : verdict(true)
   const { model, server } = await setUp([plain])
-  expect(await askLabel(model, 'Judge')).toMatchObject({ correct: true })
+  expect(await judgeOf(model.ask).verdict(labelPrompt('Judge'), {})).toMatchObject({
+    correct: true,
+  })
   const formats = server.calls.map(({ body }) => body.response_format?.type)
   expect(formats).toEqual(['json_schema', 'json_object', undefined])
 })
@@ -103,7 +106,9 @@ test('a cut answer is used; a cut verdict and unfinished thinking are not', asyn
   const thinker = await setUp([ended('<think>Let me', 'length')])
   await expect(thinker.ask()).rejects.toThrow('ran out of tokens')
   const judge = await setUp([ended(verdict(true), 'length')], { endpoint: { role: 'judge' } })
-  await expect(askLabel(judge.model, 'Judge')).rejects.toThrow('MEMTRIAL_JUDGE_PARAMS')
+  await expect(judgeOf(judge.model.ask).verdict(labelPrompt('Judge'), {})).rejects.toThrow(
+    'MEMTRIAL_JUDGE_PARAMS',
+  )
 })
 
 test('the cache goes by the whole request, and holds no key', async () => {

@@ -1,15 +1,13 @@
 import { expect, test } from 'vitest'
 import { lexicalLabel } from '../../../src/scoring/lexical.ts'
-import { askLabel, askScore } from '../../../src/scoring/verdicts.ts'
-
-const replying = (reply) => ({ ask: async ({ read }) => read(reply) })
+import { readLabel, scorePrompt } from '../../../src/scoring/verdicts.ts'
 
 test.each([
   ['{"reason": "Same.", "label": "CORRECT"}', true],
   ['```json\n{"label": "wrong", "confidence": 1}\n```', false],
   ['Here it is: {"reason": "Not CORRECT, since {a} differs.", "label": "WRONG"}', false],
-])('the verdict %j is read', async (reply, correct) => {
-  expect(await askLabel(replying(reply), '')).toMatchObject({ correct })
+])('the verdict %j is read', (reply, correct) => {
+  expect(readLabel(reply)).toMatchObject({ correct })
 })
 
 test.each([
@@ -22,12 +20,12 @@ test.each([
   '{"reason": "CORRECT"}',
   '{"label": "CORRECT"}\n{"label": "WRONG"}',
   '{"reason": "<one sentence>", "label": "CORRECT" | "WRONG"}',
-])('the reply %j is no verdict', async (reply) => {
-  await expect(askLabel(replying(reply), '')).rejects.toThrow()
+])('the reply %j is no verdict', (reply) => {
+  expect(() => readLabel(reply)).toThrow()
 })
 
 test('a nugget scores 0, 0.5 or 1 and nothing else', async () => {
-  const score = (value) => askScore(replying(`{"score": ${value}}`), '')
+  const score = async (value) => scorePrompt('').read(`{"score": ${value}}`)
   expect(await score('"0.5"')).toMatchObject({ score: 0.5 })
   for (const value of ['0.7', '-1', 'null', '""']) await expect(score(value)).rejects.toThrow()
 })

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import beam from '../../../../benches/beam/benchmark.ts'
 import { scoreAlignment, scorePositions } from '../../../../benches/beam/ordering.ts'
+import { answerRequest } from '../../../../src/benchmark/prompts.ts'
 import { protocolOf, scriptedJudge } from '../../../support/bench-parts.ts'
 
 const EVENTS = ['apples', 'boats', 'clocks', 'drums', 'elms']
@@ -138,7 +139,7 @@ BEAM_EVENT_ORDERING_JUDGE_PROMPT = """{reference_ordering} in {response}"""`,
 
   test('the answer prompt changes with its option, and not with the judge', async () => {
     const promptOf = async (settings) =>
-      (await protocolOf(beam, settings)).answerPrompt(ordering, 'notes')
+      answerRequest(await protocolOf(beam, settings), ordering, 'notes').messages
     expect(await promptOf(official)).toEqual(await promptOf())
     expect(await promptOf({ standIns, options: { answerPrompt: 'published' } })).toEqual([
       { role: 'user', content: 'From notes tell In what order?' },

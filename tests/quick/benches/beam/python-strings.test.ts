@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readPythonStrings } from '../../../../benches/shared/python-strings.ts'
+import { readPythonStrings } from '../../../../benches/shared/published.ts'
 
 test('adjacent Python strings are joined, whatever they hold', () => {
   const part = fc.string({ unit: fc.constantFrom(...'af {}()"\'\\\né') })

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { readYesOrNo } from '../../../../benches/longmemeval/published.ts'
+import { answerRequest } from '../../../../src/benchmark/prompts.ts'
 import { scratchFile, scriptedJudge } from '../../../support/scratch.ts'
 import { protocolOf } from './records.ts'
 
@@ -29,10 +30,10 @@ function standIn(count) {
 }
 
 test("the answer prompt gives the question's date, and nothing of its type or gold", async () => {
-  const { answerPrompt } = await protocolOf()
+  const protocol = await protocolOf()
   const prompts = CASES.map(
     ([category, unanswerable]) =>
-      answerPrompt({ ...QUESTION, category, unanswerable }, 'NOTES')[0].content,
+      answerRequest(protocol, { ...QUESTION, category, unanswerable }, 'NOTES').messages[0].content,
   )
   expect(new Set(prompts).size).toBe(1)
   expect(prompts[0]).toMatch(/NOTES.*Tuesday 30 May 2023, 23:40.*Which \{\} of \{answer\}\?/s)

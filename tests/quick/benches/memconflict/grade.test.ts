@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import memconflict from '../../../../benches/memconflict/benchmark.ts'
+import { answerRequest } from '../../../../src/benchmark/prompts.ts'
 import { aggregate, protocolOf, scriptedJudge } from '../../../support/bench-parts.ts'
 
 const HITS = ['one', 'two', 'in Stavanger', 'four', 'five', 'six'].map((text) => ({ text }))
@@ -135,7 +136,7 @@ user_prompt = (\n  "Notes: "\n  f"{context_text}\\n"\n  f"{question_text}"\n)`,
       standIns,
       options: { answerPrompt: 'published' },
     })
-    expect(protocol.answerPrompt({ text: 'Where?' }, 'none')).toEqual([
+    expect(answerRequest(protocol, { text: 'Where?' }, 'none').messages).toEqual([
       { role: 'system', content: 'Be brief.' },
       { role: 'user', content: 'Notes: none\nWhere?' },
     ])

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { defineBenchmark } from '../../../../src/benchmark/define.ts'
+import { answerRequest } from '../../../../src/benchmark/prompts.ts'
 import { contentsOf, questionsOf, scratch, scriptedJudge } from '../../../support/scratch.ts'
 
 const scenarios = [
@@ -81,7 +82,7 @@ test('its own prompt and grader take over, and the grader may pass a question on
     answerPrompt: '{now}|{context}|{question}',
     grade: ({ question, answer }) => question.data && answer === question.data.exact,
   })
-  expect(protocol.answerPrompt(questions[0], 'M')[0].content).toBe(
+  expect(answerRequest(protocol, questions[0], 'M').messages[0].content).toBe(
     'Wednesday 20 March 2024, 00:00|M|Which filling?',
   )
   const grade = (question, answer) => protocol.grade({ question, answer, judge: null })

@@ -1,7 +1,18 @@
+import { z } from 'zod'
 import { parsePythonLiteral } from '../../src/data/python-literal.ts'
 import { UserError } from '../../src/support/errors.ts'
 
+/** The option that chooses the answer prompt, apart from the judge. */
+export const answerPromptOption = z.enum(['builtin', 'published']).default('builtin')
+
 const STRING = /\s*f?("(?:[^"\\\n]|\\.)*")/gy
+
+/** The text from `opener` to the next `"""` in Python source, which is read and never run. */
+export function readPythonTemplate(source: string, opener: string, occurrence = 0): string {
+  const [template, ...rest] = source.split(opener)[occurrence + 1]?.split('"""') ?? []
+  if (template !== undefined && rest.length > 0) return template
+  throw missingFromPublished(`template that starts with ${opener.trim()}`)
+}
 
 /** The adjacent one-line strings that follow `opener` in Python source, joined. Nothing is run. */
 export function readPythonStrings(source: string, opener: string): string {
@@ -20,4 +31,9 @@ export function missingFromPublished(what: string): UserError {
     `The published judge's file has no ${what}. ` +
       'Run `memtrial datasets verify`, or use MEMTRIAL_JUDGE=builtin.',
   )
+}
+
+/** The nearest of 0, 0.5 and 1, as upstream scorers round a judge's number. */
+export function nearestHalf(score: number): number {
+  return Math.round(score * 2) / 2
 }
