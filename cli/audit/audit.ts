@@ -2,8 +2,8 @@ import { casesOf } from '../../src/benchmark/cases.ts'
 import { goldText } from '../../src/benchmark/golds.ts'
 import { selectCases } from '../../src/benchmark/select.ts'
 import type { Fallback } from '../../src/contract/record.ts'
+import { createGateway } from '../../src/model/gateway.ts'
 import { createModel } from '../../src/model/model.ts'
-import { createModelContext } from '../../src/model/services.ts'
 import type { Ask } from '../../src/run/cases/case-model.ts'
 import { grade } from '../../src/run/cases/grade.ts'
 import type { Setup } from '../../src/run/plan/setup.ts'
@@ -58,7 +58,7 @@ export async function auditJudge(
   const { probes, notes } = probeFile
     ? await probesInFile(setup, probeFile, options)
     : derivedProbes(setup)
-  const context = createModelContext(settings, log)
+  const context = createGateway(settings, log)
   const model = judgeEndpoint && createModel(judgeEndpoint, context)
   const ask: Ask = (_role, request, vote) => {
     if (!model) throw new Error('The lexical judge asks no model.')

@@ -4,7 +4,7 @@ import { vi } from 'vitest'
 import type { Case } from '../../src/benchmark/cases.ts'
 import type { Stop } from '../../src/calls/stop.ts'
 import { adapterEntries, isBuiltInAdapter } from '../../src/config/adapters.ts'
-import { createModelContext } from '../../src/model/services.ts'
+import { createGateway } from '../../src/model/gateway.ts'
 import { digestsOf } from '../../src/run/plan/code-state.ts'
 import { isInstalled, isOwnCode } from '../../src/run/plan/imported-code.ts'
 import type { Setup } from '../../src/run/plan/setup.ts'
@@ -40,7 +40,7 @@ export async function startWorker({
 }: WorkerOptions): Promise<Worker> {
   const { settings, benchmark, replay } = setup
   const session = openSession(briefing.session)
-  const shared = createModelContext(settings, log, session)
+  const shared = createGateway(settings, log, session)
   const entry = replay
     ? undefined
     : adapterEntries(settings).find(({ label }) => label === briefing.label)

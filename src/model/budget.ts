@@ -1,6 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Stop } from '../calls/stop.ts'
 import type { Settings } from '../config/schema.ts'
 import { describeCautiousPrice } from './prices.ts'
+
+// Threads can add only whole numbers to shared memory.
+const UNITS_PER_USD = 1e12
+const SPENT = 0
+const RESERVED = 1
+const POLL_MS = 5
+// A thread that an adapter blocks cannot end its calls, and the adapter may be waiting for this one.
+const MAX_WAIT_FOR_THREADS_MS = 10_000
 
 /** What a call will probably cost, and the most that it can. */
 export interface Quote {
@@ -12,10 +21,14 @@ export interface Quote {
 export interface Spending {
   spentUsd(): number
   addSpentUsd(usd: number): void
+  /** That of another thread's budget, to share it. */
+  tally?: BigInt64Array
 }
 
 export interface Budget {
   readonly spentUsd: number
+  /** What is spent and what is reserved, in memory that threads share. */
+  readonly tally: BigInt64Array
   /** The models that count at the cautious price. A stop names them. */
   readonly unpriced: Set<string>
   fits(usd: number): boolean
@@ -28,49 +41,58 @@ export function createBudget(
   stop: Stop,
   spending?: Spending,
 ): Budget {
-  const reservations = new Map<Promise<void>, number>()
+  const tally = spending?.tally ?? new BigInt64Array(new SharedArrayBuffer(16))
   const unpriced = new Set<string>()
-  let spentUsd = spending?.spentUsd() ?? 0
+  let callsInFlight = 0
 
-  const fits = (usd: number): boolean =>
-    usd === 0 ||
-    [...reservations.values()].reduce((sum, each) => sum + each, spentUsd + usd) <= limitUsd
+  /** Gives the sum as it was before. */
+  const add = (sum: number, usd = 0): number =>
+    Number(Atomics.add(tally, sum, BigInt(Math.trunc(usd * UNITS_PER_USD)))) / UNITS_PER_USD
+  if (!spending?.tally) add(SPENT, spending?.spentUsd())
 
-  function stopRun(): void {
-    const advice = unpriced.size > 0 ? ` ${describeCautiousPrice([...unpriced], prices)}` : ''
-    stop.request(`The budget of $${limitUsd} is spent. Raise MEMTRIAL_BUDGET.${advice}`)
+  /** Near the limit calls go one at a time, so that only the last one can pass it. */
+  async function takeTurn(quote: () => Quote): Promise<Quote> {
+    for (let waitedMs = 0; ; waitedMs = callsInFlight > 0 ? 0 : waitedMs + POLL_MS) {
+      const { likelyUsd, mostUsd } = quote()
+      const reservedUsd = add(RESERVED, mostUsd)
+      const isAlone = reservedUsd === 0 || waitedMs > MAX_WAIT_FOR_THREADS_MS
+      if (isAlone || mostUsd === 0 || add(SPENT) + reservedUsd + mostUsd <= limitUsd) {
+        callsInFlight++
+        return { likelyUsd, mostUsd }
+      }
+      add(RESERVED, -mostUsd)
+      await sleep(POLL_MS)
+    }
   }
 
-  function record(usd: number): void {
-    if (usd !== 0) spending?.addSpentUsd(usd)
+  async function reserve(quote: () => Quote): Promise<(costUsd: number) => void> {
+    const { likelyUsd, mostUsd } = await takeTurn(quote)
+    function release(): void {
+      add(RESERVED, -mostUsd)
+      callsInFlight--
+    }
+    if (likelyUsd > 0 && add(SPENT) + likelyUsd > limitUsd) {
+      const advice = unpriced.size > 0 ? ` ${describeCautiousPrice([...unpriced], prices)}` : ''
+      stop.request(`The budget of $${limitUsd} is spent. Raise MEMTRIAL_BUDGET.${advice}`)
+    }
+    if (stop.reason) release()
+    stop.check()
+    // Booked ahead, since a call is billed even if this process dies while it is in flight.
+    if (likelyUsd > 0) spending?.addSpentUsd(likelyUsd)
+    return (costUsd) => {
+      add(SPENT, costUsd)
+      release()
+      if (costUsd !== likelyUsd) spending?.addSpentUsd(costUsd - likelyUsd)
+    }
   }
 
   return {
     get spentUsd() {
-      return spentUsd
+      return add(SPENT)
     },
+    tally,
     unpriced,
-    fits,
-    async reserve(quote) {
-      // Near the limit calls go one at a time, so that only the last one can pass it.
-      while (reservations.size > 0 && !fits(quote().mostUsd))
-        await Promise.race(reservations.keys())
-      const { likelyUsd, mostUsd } = quote()
-      if (!fits(likelyUsd)) stopRun()
-      stop.check()
-      let release = (): void => {}
-      const settled = new Promise<void>((resolve) => {
-        release = resolve
-      })
-      if (mostUsd > 0) reservations.set(settled, mostUsd)
-      // Booked ahead, since a call is billed even if this process dies while it is in flight.
-      record(likelyUsd)
-      return (costUsd) => {
-        spentUsd += costUsd
-        reservations.delete(settled)
-        release()
-        record(costUsd - likelyUsd)
-      }
-    },
+    fits: (usd) => usd === 0 || add(SPENT) + add(RESERVED) + usd <= limitUsd,
+    reserve,
   }
 }

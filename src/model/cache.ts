@@ -1,33 +1,16 @@
 import { mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
-import { z } from 'zod'
+import type { z } from 'zod'
 import type { Settings } from '../config/schema.ts'
 import { codeOf, messageOf } from '../support/errors.ts'
 import { sha256 } from '../support/hash.ts'
-import { replySchema } from './reply.ts'
 
 export const DAY_MS = 86_400_000
 
-// Node would make this anew from 'utf8' at each read, which takes half as long as the read.
-const AS_TEXT = { encoding: 'utf8' } as const
-
-const entrySchema = replySchema.extend({
-  /** Its prompt passed the check for a cut. The first release made none. */
-  checked: z.boolean().optional(),
-  /** The selection of cases whose refresh put it in another reply's place. */
-  refresh: z
-    .string()
-    .regex(/^[\da-f]{64}$/)
-    .optional(),
-})
-export type Entry = z.infer<typeof entrySchema>
-
-const compiledEntrySchema = z.compile(entrySchema)
-
 export interface ReplyCache {
   mode: Settings['cacheMode']
-  get(key: string): Entry | undefined
-  set(key: string, entry: Entry): void
+  get<Entry>(key: string, schema: z.ZodType<Entry>): Entry | undefined
+  set(key: string, entry: object): void
   delete(key: string): void
   /** Keeps a list of case ids, and gives its name. */
   saveSelection(cases: readonly string[]): string
@@ -69,10 +52,10 @@ export function createReplyCache(
     }
   }
 
-  function read(path: string): Entry | undefined {
+  function read<Entry>(path: string, schema: z.ZodType<Entry>): Entry | undefined {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats) return undefined
-    const entry = compiledEntrySchema.safeParse(JSON.parse(readFileSync(path, AS_TEXT))).data
+    const entry = schema.safeParse(JSON.parse(readFileSync(path, 'utf8'))).data
     try {
       // Pruning goes by the day of last use.
       if (Date.now() - stats.mtimeMs > DAY_MS) utimesSync(path, new Date(), new Date())
@@ -91,7 +74,7 @@ export function createReplyCache(
 
   return {
     mode,
-    get: (key) => guarded(() => read(pathOf(key))),
+    get: (key, schema) => guarded(() => read(pathOf(key), schema)),
     set: (key, entry) => guarded(() => write(pathOf(key), JSON.stringify(entry))),
     delete: (key) => guarded(() => rmSync(pathOf(key), { force: true })),
     saveSelection(cases) {
@@ -101,7 +84,7 @@ export function createReplyCache(
       return name
     },
     readSelection: (name) =>
-      guarded(() => Array.from<string>(JSON.parse(readFileSync(selectionPath(name), AS_TEXT)))) ??
+      guarded(() => Array.from<string>(JSON.parse(readFileSync(selectionPath(name), 'utf8')))) ??
       [],
   }
 }

@@ -1,70 +1,67 @@
 import { isAboutInput, toCallError } from '../calls/failure.ts'
 import { isRetryable, withDeadline, withRetries } from '../calls/retry.ts'
 import type { Endpoint } from '../config/endpoints.ts'
+import type { Message } from '../contract/benchmark.ts'
 import { CallError, codeOf } from '../support/errors.ts'
 import { redactData } from '../support/redact.ts'
-import type { Chat } from './chat.ts'
-import { createMeter } from './meter.ts'
-import type { Bill, Reply } from './reply.ts'
-import type { Body } from './request.ts'
-import type { ModelContext } from './services.ts'
+import { tokensOfLength } from '../text/tokens.ts'
+import { createChat } from './chat.ts'
+import {
+  type Account,
+  type Bill,
+  type Body,
+  lengthOf,
+  limitOf,
+  PROBE_TOKENS,
+  type Reply,
+  withLimit,
+} from './exchange.ts'
+import type { Gateway } from './gateway.ts'
+import type { Size } from './meter.ts'
 
 const OPTIONAL = { retries: 2, timeoutMs: 60_000 }
 
-/** Gets each attempt that may have been billed and gave no reply. */
-export type OnLoss = (bill: Bill) => void
+type Timed = Reply & { durationMs: number }
 
-/** Makes paid calls to one model, within the budget and the limits. */
+/** Makes paid calls to one model, with deadlines and retries. Each rejects with a `CallError`. */
 export interface Caller {
   /** How messages name the model. */
   name: string
   costOf(bill: Bill): number | null
-  /** Gives the reply and its duration, or rejects with a `CallError` once the retries are spent. */
-  call(body: Body, onLoss?: OnLoss): Promise<[Reply, number]>
-  /** For a call that the run can do without: its failure stops nothing, and is seldom retried. */
-  tryCall(body: Body): Promise<Reply>
+  call(body: Body, account?: Account): Promise<Timed>
+  /** Sends a prompt for the reply's metadata alone. */
+  probe(messages: Message[], account?: Account): Promise<Reply>
+  /** A probe that the run can do without: its failure stops nothing, and is seldom retried. */
+  tryProbe(messages: Message[]): Promise<Reply>
 }
 
-export function createCaller(endpoint: Endpoint, context: ModelContext): Caller {
-  const { settings, budget, stop, log } = context
+export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
+  const { settings, stop, log } = gateway
   const name = `The ${endpoint.role} model (${endpoint.model})`
-  const meter = createMeter(endpoint, settings.prices, budget)
-  const throttle = context.throttleFor(endpoint.baseUrl)
-  let chat: Promise<Chat> | undefined
+  const { costOf, pay, canAfford } = gateway.meterFor(endpoint)
+  const throttle = gateway.throttleFor(endpoint.baseUrl)
+  const chat = createChat(endpoint)
   let everReached = false
   let isWorthTrying = true
 
-  async function attempt(body: Body, timeoutMs: number, onLoss?: OnLoss): Promise<[Reply, number]> {
-    // A run that calls nothing never loads the SDK.
-    chat ??= import('./chat.ts').then(({ createChat }) => createChat(endpoint))
-    const send = await chat
-    const tab = await meter.open(body)
-    const startMs = performance.now()
-    const cure = 'Raise MEMTRIAL_TIMEOUT_MS for a slow model.'
-    const reply = await withDeadline(({ signal }) => send(body, signal), timeoutMs, cure).catch(
-      (error: unknown) => {
-        const failure = toCallError(error)
-        const bill = tab.settleFailure(failure)
-        if (bill) onLoss?.(bill)
-        log.debug(`${endpoint.role} call failed: ${failure.message}`)
-        throw failure
-      },
-    )
-    everReached = true
-    tab.settle(reply)
-    const durationMs = Math.round(performance.now() - startMs)
-    log.debug(
-      `${endpoint.role} call: ${durationMs} ms, ${reply.usage?.inputTokens ?? 'unknown'} tokens read`,
-    )
-    return [{ ...reply, text: redactData(reply.text) }, durationMs]
+  function attempt(body: Body, timeoutMs: number, account?: Account): Promise<Timed> {
+    async function send(): Promise<Timed> {
+      const startMs = performance.now()
+      const cure = 'Raise MEMTRIAL_TIMEOUT_MS for a slow model.'
+      const reply = await withDeadline(({ signal }) => chat(body, signal), timeoutMs, cure)
+      const durationMs = Math.round(performance.now() - startMs)
+      const tokens = reply.usage?.inputTokens ?? 'unknown'
+      log.debug(`${endpoint.role} call: ${durationMs} ms, ${tokens} tokens read`)
+      everReached = true
+      return { ...reply, text: redactData(reply.text), durationMs }
+    }
+    return pay(sizeOf(body), send, (bill) => account?.charge(bill.usage, costOf(bill)))
   }
 
-  const isAbsent = (failure: CallError): boolean =>
-    !everReached && /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(codeOf(failure) ?? '')
-
-  async function call(body: Body, onLoss?: OnLoss): Promise<[Reply, number]> {
+  async function call(body: Body, account?: Account): Promise<Timed> {
     const stopping = () =>
-      attempt(body, settings.timeoutMs, onLoss).catch((failure: CallError) => {
+      attempt(body, settings.timeoutMs, account).catch((failure: CallError) => {
+        log.debug(`${endpoint.role} call failed: ${failure.message}`)
         // The slot is still held, so no further call starts with a bad key.
         if (failure.kind === 'fatal') stop.request(`${name} failed: ${failure.message}`)
         throw failure
@@ -74,29 +71,46 @@ export function createCaller(endpoint: Endpoint, context: ModelContext): Caller 
     try {
       return await withRetries(limited, { retries: settings.retries, signal: stop.signal })
     } catch (error) {
-      const failure = toCallError(error)
-      const kind = isAbsent(failure) ? 'fatal' : failure.kind
-      throw new CallError(kind, `${name} failed: ${failure.message}`, { cause: error })
+      const { kind, message } = toCallError(error)
+      const isAbsent =
+        !everReached && /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(codeOf(error) ?? '')
+      throw new CallError(isAbsent ? 'fatal' : kind, `${name} failed: ${message}`, { cause: error })
     }
   }
 
-  async function tryCall(body: Body): Promise<Reply> {
-    if (!isWorthTrying || !meter.canAfford(body)) throw new CallError('permanent', 'Not sent.')
+  /** The user's params go along, since they may choose the provider or the context size. */
+  function probeOf(messages: Message[]): Body {
+    const given = Object.entries(endpoint.params).filter(([, value]) => value !== null)
+    return { messages, fields: withLimit(Object.fromEntries(given), PROBE_TOKENS) }
+  }
+
+  async function probe(messages: Message[], account?: Account): Promise<Reply> {
+    const reply = await call(probeOf(messages), account)
+    account?.charge(reply.usage, costOf(reply))
+    return reply
+  }
+
+  async function tryProbe(messages: Message[]): Promise<Reply> {
+    const body = probeOf(messages)
+    if (!isWorthTrying || !canAfford(sizeOf(body))) throw new CallError('permanent', 'Not sent.')
     const timeoutMs = Math.min(settings.timeoutMs, OPTIONAL.timeoutMs)
     const limited = () => throttle.send(() => attempt(body, timeoutMs), { urgent: true })
     try {
-      const [reply] = await withRetries(limited, {
+      return await withRetries(limited, {
         retries: Math.min(settings.retries, OPTIONAL.retries),
         signal: stop.signal,
         // Only a server that has answered is worth another try.
         shouldRetry: (failure) => failure.status !== undefined && isRetryable(failure),
       })
-      return reply
     } catch (error) {
       isWorthTrying = isAboutInput(error)
       throw error
     }
   }
 
-  return { name, costOf: meter.costOf, call, tryCall }
+  return { name, costOf, call, probe, tryProbe }
+}
+
+function sizeOf({ messages, fields }: Body): Size {
+  return { inputTokens: tokensOfLength(lengthOf(messages)), limit: limitOf(fields) }
 }

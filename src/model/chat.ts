@@ -1,129 +1,189 @@
-import OpenAI, { APIError } from 'openai'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
+import { basicAuthorization, proxyHint, reasonOf, requestUrl } from '../calls/http.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
-import { CallError, codeOf, type FailureKind, isCallError, messageOf } from '../support/errors.ts'
-import { redact } from '../support/redact.ts'
-import { shorten } from '../support/terminal-text.ts'
-import { failureOf, readCompletion } from './completion.ts'
-import type { Reply } from './reply.ts'
-import type { Body } from './request.ts'
-import { createTransport } from './transport.ts'
-import { weightsOf } from './weights.ts'
-import { RENAME_LIMIT, UNSUPPORTED, WORKAROUNDS, type Workaround } from './workarounds.ts'
+import { CallError, type FailureKind, isUserError } from '../support/errors.ts'
+import { failureOf, parseJson, quote, readCompletion } from './completion.ts'
+import { type Body, type Fields, REASONING_TOKENS, type Reply } from './exchange.ts'
+import { weightsOf } from './served-model.ts'
 
 /** One attempt at one chat completion. Rejects with a `CallError`. */
 export type Chat = (body: Body, signal: AbortSignal) => Promise<Reply>
 
+const LISTING_TIMEOUT_MS = 10_000
 const OVERFLOW =
   /context[ _](?:length|size|limit|window)|(?:prompt|input)s? (?:is )?too long|input token count|max_(?:model|seq)_len|tokens.? \+ .?max_/i
 const WITHDRAWN =
   /\bmodel\b[^,]{0,80}\b(?:deprecated|decommissioned|retired|withdrawn|discontinued|shut down|no longer (?:available|supported|exists))|model_(?:deprecated|decommissioned)/i
 
-export async function createChat(endpoint: Endpoint): Promise<Chat> {
-  const client = await createClient(endpoint)
-  // Redacted first, since half a secret would not be recognised.
-  const quote = (text: string): string => shorten(redact(text), 400)
-  const learnt = new Set<Workaround>(takesNoReasoning(endpoint.model) ? [RENAME_LIMIT] : [])
+/** A way round a field that a server refuses. */
+interface Workaround {
+  refusal: RegExp
+  /** Gives nothing if the request does not have the field. */
+  apply(fields: Fields): Fields | undefined
+}
+
+const UNSUPPORTED =
+  /unsupported|not (?:permitted|allowed)|(?:not|n.t) support|unknown|unrecogni[sz]ed|deprecated|use .?max_completion_tokens/i
+
+const RENAME_LIMIT: Workaround = {
+  // A complaint about its value, such as an overflow, is no refusal of the field.
+  refusal: new RegExp(`^(?=.*max_tokens)(?=.*(?:${UNSUPPORTED.source}))`, 'is'),
+  apply({ max_tokens, ...rest }) {
+    if (!max_tokens) return undefined
+    // Only reasoning models refuse it, and their reasoning counts against the limit.
+    const least = rest.reasoning_effort === 'none' ? 0 : REASONING_TOKENS
+    return { max_completion_tokens: Math.max(Number(max_tokens), least), ...rest }
+  },
+}
+
+/** In the order in which they are tried and applied. */
+const WORKAROUNDS: Workaround[] = [
+  {
+    refusal: /reasoning_effort/,
+    // Any other effort is the user's own choice, and must not be dropped in silence.
+    apply: ({ reasoning_effort, ...rest }) => (reasoning_effort === 'none' ? rest : undefined),
+  },
+  RENAME_LIMIT,
+  {
+    refusal: /temperature/,
+    apply: ({ temperature, ...rest }) => (temperature === undefined ? undefined : rest),
+  },
+  {
+    refusal: /response_format|json_schema|structured output/i,
+    apply: (fields) =>
+      Object(fields.response_format).type === 'json_schema'
+        ? { ...fields, response_format: { type: 'json_object' } }
+        : undefined,
+  },
+  {
+    refusal: /response_format|json_object|json mode/i,
+    apply: ({ response_format, ...rest }) => (response_format ? rest : undefined),
+  },
+]
+
+interface Received {
+  status: number
+  headers: Pick<Headers, 'get'>
+  body: unknown
+}
+
+export function createChat(endpoint: Endpoint): Chat {
+  const { role, baseUrl, model } = endpoint
+  const headers = headersOf(endpoint)
+  const learnt = new Set<Workaround>(takesNoReasoning(model) ? [RENAME_LIMIT] : [])
+
+  async function call(path: string, signal: AbortSignal, json?: object): Promise<Received> {
+    const { origin, pathname, search } = new URL(baseUrl)
+    const url = origin + pathname.replace(/(?:\/chat\/completions)?\/?$/, path) + search
+    try {
+      const method = json ? 'POST' : 'GET'
+      const response = await requestUrl(url, {
+        method,
+        headers,
+        body: JSON.stringify(json),
+        signal,
+      })
+      const text = await response.body.text()
+      return { ...response, body: parseJson(text) ?? text }
+    } catch (error) {
+      if (isUserError(error)) throw error
+      const message = `no reply from ${baseUrl} (${reasonOf(error)}). Check that the server is running, and MEMTRIAL_${role.toUpperCase()}_BASE_URL.${proxyHint()}`
+      throw new CallError('transient', message, { cause: error })
+    }
+  }
+
+  const listModels = async (): Promise<unknown> =>
+    (await call('/models', AbortSignal.timeout(LISTING_TIMEOUT_MS))).body
 
   async function chat(body: Body, signal: AbortSignal, tried: Workaround[] = []): Promise<Reply> {
     const fields = WORKAROUNDS.filter((each) => learnt.has(each) || tried.includes(each)).reduce(
       (rest, workaround) => workaround.apply(rest) ?? rest,
       body.fields,
     )
-    try {
-      const request = { ...fields, model: endpoint.model, messages: body.messages }
-      const completion = await client.chat.completions.create(request, { signal })
-      // Only what has helped is remembered, so one odd prompt cannot change the later calls.
-      for (const workaround of tried) learnt.add(workaround)
-      const reply = readCompletion(completion, fields, quote)
-      reply.weights = await weightsOf(client, reply)
-      return reply
-    } catch (error) {
-      if (isCallError(error)) throw error
-      const refusal = refusalOf(error)
+    const received = await call('/chat/completions', signal, {
+      ...fields,
+      model,
+      messages: body.messages,
+    })
+    if (received.status >= 300) {
+      const refusal = refusalOf(received)
       const workaround = WORKAROUNDS.find(
         (each) => each.refusal.test(refusal) && each.apply(fields),
       )
-      if (!workaround) throw classify(error, endpoint, quote)
+      if (!workaround) throw classify(received, endpoint)
       return chat(body, signal, [...tried, workaround])
     }
+    // Only what has helped is remembered, so one odd prompt cannot change the later calls.
+    for (const workaround of tried) learnt.add(workaround)
+    const reply = readCompletion(received.body, fields)
+    return { ...reply, weights: await weightsOf(reply, listModels) }
   }
   return chat
 }
 
-async function createClient({ baseUrl, apiKey }: Endpoint): Promise<OpenAI> {
+function headersOf({ baseUrl, apiKey }: Endpoint): Record<string, string | undefined> {
   const url = new URL(baseUrl)
-  const headers: Record<string, string> = {}
-  if (url.username) {
-    const pair = decodeURIComponent(`${url.username}:${url.password}`)
-    headers.authorization = `Basic ${Buffer.from(pair).toString('base64')}`
-  }
-  // Azure's deployment URLs take the key in a header of their own.
-  if (apiKey && url.searchParams.has('api-version')) headers['api-key'] = apiKey
-  // The SDK would send the organisation and project in OPENAI_* to any host.
   const isOpenAi = url.hostname === 'api.openai.com'
-  return new OpenAI({
-    baseURL: url.origin + url.pathname.replace(/\/chat\/completions\/?$/, ''),
-    apiKey: apiKey ?? 'none',
-    ...(!isOpenAi && { organization: null, project: null }),
-    defaultQuery: Object.fromEntries(url.searchParams),
-    defaultHeaders: headers,
-    maxRetries: 0,
-    // The caller's signal is the deadline.
-    timeout: 2 ** 31 - 1,
-    fetch: await createTransport(),
-  })
-}
-
-function detailsOf(error: APIError): string {
-  return `${error.code} ${error.type} ${error.message}`
-}
-
-function refusalOf(error: unknown): string {
-  if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return ''
-  if (OVERFLOW.test(detailsOf(error))) return ''
-  // A message about one field may mention others.
-  const isUnsupported = error.param && UNSUPPORTED.test(detailsOf(error))
-  return isUnsupported ? `${error.param} unsupported` : (error.param ?? error.message)
-}
-
-function classify(
-  error: unknown,
-  { role, baseUrl, model }: Endpoint,
-  quote: (text: string) => string,
-): CallError {
-  const prefix = `MEMTRIAL_${role.toUpperCase()}`
-  if (!(error instanceof APIError) || error.status === undefined) {
-    const reason = codeOf(error) ?? messageOf(error)
-    const message = `no reply from ${baseUrl} (${reason}). Check that the server is running, and ${prefix}_BASE_URL.`
-    return new CallError('transient', message, { cause: error })
+  return {
+    'content-type': 'application/json',
+    'user-agent': 'memtrial',
+    authorization: url.username ? basicAuthorization(url) : `Bearer ${apiKey?.trim() ?? 'none'}`,
+    // Azure's deployment URLs take the key in a header of their own.
+    'api-key': url.searchParams.has('api-version') ? apiKey : undefined,
+    'openai-organization': (isOpenAi && process.env.OPENAI_ORG_ID) || undefined,
+    'openai-project': (isOpenAi && process.env.OPENAI_PROJECT_ID) || undefined,
   }
-  const { status, headers } = error
+}
+
+/** Servers put an error's fields under `error`, or beside it, or send only text. */
+function errorOf({ status, body }: Received): {
+  code: unknown
+  param?: string
+  message: string
+  details: string
+} {
+  const error = Object(body).error ?? body
+  const { code, type, param, message = error } = Object(error)
+  const text = `${status} ${typeof message === 'string' ? message || '(no body)' : JSON.stringify(message)}`
+  return { code, param: param ?? undefined, message: text, details: `${code} ${type} ${text}` }
+}
+
+function refusalOf(received: Received): string {
+  const { param, message, details } = errorOf(received)
+  if (![400, 422].includes(received.status) || OVERFLOW.test(details)) return ''
+  // A message about one field may mention others.
+  return param && UNSUPPORTED.test(details) ? `${param} unsupported` : (param ?? message)
+}
+
+function classify(received: Received, { role, baseUrl, model }: Endpoint): CallError {
+  const prefix = `MEMTRIAL_${role.toUpperCase()}`
+  const { status, headers, body } = received
+  const { code, param = 'model', message, details } = errorOf(received)
   const fail = (kind: FailureKind, cure = ''): CallError =>
-    failureOf(error.error, kind, `${quote(error.message)} ${cure}`.trim(), {
-      cause: error,
+    failureOf(body, kind, `${quote(message)} ${cure}`.trim(), {
+      cause: new Error(details),
       status,
       retryAfterMs: retryAfterMs(headers),
     })
-  if (OVERFLOW.test(detailsOf(error))) {
+  if (OVERFLOW.test(details)) {
     return fail(
       'permanent',
       "The prompt is too long: lower MEMTRIAL_TOP_K, or raise the model's context size.",
     )
   }
-  if (status === 402 || error.code === 'insufficient_quota')
+  if (status === 402 || code === 'insufficient_quota')
     return fail('fatal', 'Add credit to the account.')
   if (status === 401) return fail('fatal', `Check the key: ${prefix}_API_KEY or OPENAI_API_KEY.`)
-  const isAboutModel = status < 429 && (error.param ?? 'model') === 'model'
-  if (status === 410 || (isAboutModel && WITHDRAWN.test(detailsOf(error))))
+  const isAboutModel = status < 429 && param === 'model'
+  if (status === 410 || (isAboutModel && WITHDRAWN.test(details)))
     return fail('fatal', `"${model}" is withdrawn. Set ${prefix}_MODEL to a current model.`)
-  if (status === 404 || status < 400 || error.code === 'model_not_found') {
+  if (status === 404 || status < 400 || code === 'model_not_found') {
     return fail(
       'fatal',
       `Check that ${baseUrl} still serves "${model}": ${prefix}_MODEL names the model, and ${prefix}_BASE_URL usually ends in /v1.`,
     )
   }
-  const advice = headers?.get('x-should-retry')
+  const advice = headers.get('x-should-retry')
   if (advice === 'false') return fail('permanent')
   return fail(advice === 'true' && status !== 429 ? 'transient' : kindOfStatus(status))
 }

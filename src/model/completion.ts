@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { kindOfStatus } from '../calls/failure.ts'
 import { CallError, type CallErrorOptions, type FailureKind } from '../support/errors.ts'
+import { redact } from '../support/redact.ts'
+import { shorten } from '../support/terminal-text.ts'
 import { estimateTokens } from '../text/tokens.ts'
-import { type Bill, BilledError, type Reply } from './reply.ts'
+import { type Bill, BilledError, type Reply } from './exchange.ts'
 
 const contentParts = z
   .array(z.object({ type: z.string(), text: z.string().optional() }))
@@ -42,8 +44,6 @@ const usageSchema = z.object({
 })
 type Usage = z.infer<typeof usageSchema>
 
-const billSchema = z.object({ usage: usageSchema })
-
 const completionSchema = z.object({
   model: z.string().nullish(),
   system_fingerprint: z.string().nullish(),
@@ -56,12 +56,20 @@ const compiledCompletionSchema = z.compile(completionSchema)
 // Some gateways report a failure inside a 200.
 const innerErrorSchema = z.object({ error: z.object({ code: z.number() }) })
 
-/** `quote` makes a server's text fit for a message. */
-export function readCompletion(
-  body: unknown,
-  sent: Reply['sent'],
-  quote: (text: string) => string,
-): Reply {
+/** Makes a server's text fit for a message. Redacted first, since half a secret would be missed. */
+export function quote(text: string): string {
+  return shorten(redact(text), 400)
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+export function readCompletion(body: unknown, sent: Reply['sent']): Reply {
   const parsed = compiledCompletionSchema.safeParse(body)
   if (!parsed.success) {
     const status = innerErrorSchema.safeParse(body).data?.error.code
@@ -90,7 +98,8 @@ export function failureOf(
   message: string,
   options: CallErrorOptions,
 ): CallError {
-  const bill = readUsage(billSchema.safeParse(body).data?.usage ?? {})
+  const { usage, error } = Object(body)
+  const bill = readUsage(usageSchema.safeParse(usage ?? error?.usage).data ?? {})
   return bill.usage || bill.billedUsd !== undefined
     ? new BilledError(kind, message, options, bill)
     : new CallError(kind, message, options)

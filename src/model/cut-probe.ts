@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
-import { lengthOf, SMALLEST_PROMPT } from './request.ts'
+import { lengthOf, SMALLEST_PROMPT } from './exchange.ts'
 
 // Any tokenizer makes between these numbers of tokens of a nonce.
 const NONCE = { words: 16, leastTokens: 8, mostTokens: 90 }

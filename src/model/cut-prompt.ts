@@ -2,16 +2,20 @@ import { isAboutInput } from '../calls/failure.ts'
 import { createLimiter } from '../calls/limiter.ts'
 import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
-import { type Count, createDoubts, mixOf } from './cut-doubt.ts'
 import { type Probe, probeForCut } from './cut-probe.ts'
-import type { Reply } from './reply.ts'
-import { lengthOf } from './request.ts'
-import { LLAMA_CPP } from './weights.ts'
+import type { Reply } from './exchange.ts'
+import { lengthOf } from './exchange.ts'
+import { LLAMA_CPP } from './served-model.ts'
 
 // No server has a window that such a prompt could overflow.
 const MIN_LENGTH = 800
 // When no probe is possible: no tokenizer falls this far below the estimate.
 const IMPLAUSIBLE_SHARE = 0.65
+// A count this far below what the prompt's length predicts may be a cut, or a thrifty tokenizer.
+const LOW_SHARE = 0.9
+const WINDOW_STEPS = [512, 1000]
+// A server keeps a few tokens of its window for itself.
+const WINDOW_SLACK = 5
 
 export interface Suspect {
   key: string
@@ -19,12 +23,26 @@ export interface Suspect {
   reply: Reply
   /** The server's reply, or the cache's: `unchecked` if the first release stored it. */
   source: 'fresh' | 'checked' | 'unchecked'
-  probe: Probe
+  /** Sends a prompt for the server's count alone. */
+  probe(messages: Message[]): Promise<Reply>
 }
 
-interface Prompt extends Count, Pick<Suspect, 'key' | 'source'> {
+interface Prompt extends Pick<Suspect, 'key' | 'source'> {
+  length: number
+  /** As the server counted them. */
+  tokens: number
+  /** Of the prompts with a like mix of scripts. Tokenizers differ threefold on the others. */
+  experience: Experience
   /** Its server may cut in a way that no count gives away. */
   needsProof: boolean
+}
+
+/** What is known of the prompts of one kind: sums over all, and the limits of those proven whole. */
+interface Experience {
+  tokens: number
+  estimated: number
+  provenLength: number
+  provenRate?: number
 }
 
 /** Finds prompts that a server shortened without saying so. */
@@ -32,12 +50,10 @@ export interface CutCheck {
   isWhole(suspect: Suspect): Promise<boolean>
   /** Whether a reply that passed has since been given away by another with its count. */
   isExposed(key: string, reply: Reply): boolean
-  readonly hasFound: boolean
 }
 
-/** `discard` gets the key of each reply that passed before its cut was found. */
-export function createCutCheck(discard: (key: string) => void): CutCheck {
-  const doubts = createDoubts()
+/** `onCut` hears of each proof, with the keys of the replies that passed before it. */
+export function createCutCheck(onCut: (exposed: string[]) => void): CutCheck {
   // One probe often settles the doubts of all who wait.
   const turns = createLimiter(1)
   /** For each count that was proven to be a cut, the shortest prompt that gave it. */
@@ -47,16 +63,45 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
   const passed = new Map<string, Prompt>()
   const exposedKeys = new Set<string>()
   const provenKeys = new Set<string>()
+  const lengthsByCount = new Map<number, number>()
+  const clearedCounts = new Set<number>()
+  const experiences = new Map<number, Experience>()
+  let mostTokens = 0
   let countsAreFake = false
 
+  function experienceOf(messages: Message[]): Experience {
+    const text = messages.map(({ content }) => content).join('')
+    const mix = Math.round((4 * Buffer.byteLength(text)) / text.length)
+    if (!experiences.has(mix)) experiences.set(mix, { tokens: 0, estimated: 0, provenLength: 0 })
+    return experiences.get(mix) as Experience
+  }
+
+  function looksLikeWindow({ length, tokens }: Prompt): boolean {
+    if (clearedCounts.has(tokens) || tokens < 128) return false
+    // No window is smaller than a prompt that the server has read, though some keep only half.
+    const isHighest = tokens >= mostTokens
+    const gap = Math.abs(length - (lengthsByCount.get(tokens) ?? length))
+    if (gap > (isHighest ? 8 : length / 4)) return true
+    return isHighest && WINDOW_STEPS.some((step) => (tokens + WINDOW_SLACK) % step <= WINDOW_SLACK)
+  }
+
+  function isLow({ length, tokens, source, experience }: Prompt): boolean {
+    const { provenLength, provenRate = 1 } = experience
+    // For a stored reply, what the server can read today proves nothing.
+    if (source === 'fresh' && length <= provenLength) return false
+    const usualRate = source === 'fresh' ? experience.tokens / Math.max(1, experience.estimated) : 0
+    return tokens < LOW_SHARE * Math.max(provenRate, usualRate) * tokensOfLength(length)
+  }
+
+  /** Whether a count is worth a probe. A doubt is never a verdict, so it may err towards yes. */
   function isDoubtful(prompt: Prompt): boolean {
     const { tokens, source } = prompt
     if (countsAreFake) return false
     if (cuts.has(tokens)) return true
     if (source === 'checked') return false
     if (source === 'unchecked' && formerCuts.has(tokens)) return true
-    if (prompt.needsProof && doubts.isUnproven(prompt)) return true
-    return doubts.looksLikeWindow(prompt) || doubts.isLow(prompt, source !== 'fresh')
+    if (prompt.needsProof && prompt.length > 1.25 * prompt.experience.provenLength) return true
+    return looksLikeWindow(prompt) || isLow(prompt)
   }
 
   function isKnownCut({ length, tokens, source }: Prompt): boolean {
@@ -65,31 +110,40 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
   }
 
   const isPlausible = (prompt: Prompt): boolean =>
-    !doubts.looksLikeWindow(prompt) &&
-    prompt.tokens >= IMPLAUSIBLE_SHARE * tokensOfLength(prompt.length)
+    !looksLikeWindow(prompt) && prompt.tokens >= IMPLAUSIBLE_SHARE * tokensOfLength(prompt.length)
 
   function pass(prompt: Prompt): true {
-    doubts.see(prompt)
+    const { length, tokens, experience } = prompt
+    if (!lengthsByCount.has(tokens)) lengthsByCount.set(tokens, length)
+    mostTokens = Math.max(mostTokens, tokens)
+    experience.tokens += tokens
+    experience.estimated += tokensOfLength(length)
     passed.set(prompt.key, prompt)
     exposedKeys.delete(prompt.key)
     return true
   }
 
   function acquit(prompt: Prompt, trueTokens = prompt.tokens): true {
-    doubts.clear({ ...prompt, tokens: trueTokens })
+    const { length, experience } = prompt
+    const rate = trueTokens / tokensOfLength(length)
+    experience.provenLength = Math.max(experience.provenLength, length)
+    experience.provenRate = Math.min(experience.provenRate ?? rate, rate)
+    clearedCounts.add(trueTokens)
     provenKeys.add(prompt.key)
     return pass(prompt)
   }
 
-  function convict({ length, tokens }: Count, list: Map<number, number>): false {
+  function convict({ length, tokens }: Prompt, list: Map<number, number>): false {
     list.set(tokens, Math.min(length, list.get(tokens) ?? length))
-    for (const [key, earlier] of passed) {
-      const isAlike = earlier.tokens === tokens && (list === cuts || earlier.source === 'unchecked')
-      if (!isAlike || provenKeys.has(key)) continue
+    const exposed = [...passed.values()]
+      .filter((earlier) => earlier.tokens === tokens && !provenKeys.has(earlier.key))
+      .filter(({ source }) => list === cuts || source === 'unchecked')
+      .map(({ key }) => key)
+    for (const key of exposed) {
       passed.delete(key)
       exposedKeys.add(key)
-      discard(key)
     }
+    if (list === cuts || exposed.length > 0) onCut(exposed)
     return false
   }
 
@@ -98,11 +152,11 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
     if (!isDoubtful(prompt)) return pass(prompt)
     const isFresh = prompt.source === 'fresh'
     const tolerant: Probe = (sent) =>
-      probe(sent).catch((error: unknown) => {
+      probe(sent).then(
+        ({ usage }) => usage?.inputTokens,
         // A server that refuses an overflow does not cut.
-        if (isAboutInput(error)) return undefined
-        throw error
-      })
+        (error: unknown) => (isAboutInput(error) ? undefined : Promise.reject(error)),
+      )
     const finding = await probeForCut(messages, prompt.tokens, tolerant, isFresh)
     switch (finding.kind) {
       case 'whole':
@@ -125,7 +179,7 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
       key,
       source,
       length: lengthOf(messages),
-      mix: mixOf(messages),
+      experience: experienceOf(messages),
       tokens: reply.usage?.inputTokens ?? 0,
       needsProof: LLAMA_CPP.test(reply.systemFingerprint ?? ''),
     }
@@ -139,8 +193,5 @@ export function createCutCheck(discard: (key: string) => void): CutCheck {
     isWhole,
     isExposed: (key, { usage }) =>
       exposedKeys.has(key) || (cuts.has(usage?.inputTokens ?? 0) && !provenKeys.has(key)),
-    get hasFound() {
-      return cuts.size > 0 || exposedKeys.size > 0
-    },
   }
 }

@@ -1,13 +1,21 @@
-import type { Endpoint, Role } from '../config/endpoints.ts'
-import type { JudgeRequest } from '../contract/benchmark.ts'
-import { messageOf } from '../support/errors.ts'
-import { shorten } from '../support/terminal-text.ts'
-import { estimateTokens } from '../text/tokens.ts'
-import { type Account, createGateway, type Gateway, type GatewayOptions } from './gateway.ts'
-import { withoutReasoning } from './reasoning.ts'
-import { REASONING_TOKENS, type Reading, type Reply } from './reply.ts'
-import { type Fields, limitName, limitOf, withLimit } from './request.ts'
-import type { ModelContext } from './services.ts'
+import type { Endpoint } from '../config/endpoints.ts'
+import type { JudgeRequest, Message } from '../contract/benchmark.ts'
+import { CallError } from '../support/errors.ts'
+import { createCaller } from './caller.ts'
+import { createCutCheck } from './cut-prompt.ts'
+import {
+  type Account,
+  type Exchange,
+  type Fields,
+  keyOf,
+  limitOf,
+  type Reply,
+  SMALLEST_PROMPT,
+  withLimit,
+} from './exchange.ts'
+import type { Gateway } from './gateway.ts'
+import { isCutByReasoning, largerLimit, type Reading, readReply } from './reading.ts'
+import { createServedModel, describeServed } from './served-model.ts'
 
 const DEFAULT_MAX_TOKENS = 1024
 
@@ -17,51 +25,170 @@ export interface ModelRequest<Value> extends JudgeRequest<Value> {
   account?: Account
 }
 
-/** Asks for an answer or a verdict. All that is not about reading one is the gateway's. */
+export interface ModelOptions {
+  /** The ids of the run's cases, by which a selective refresh is known. */
+  cases?: readonly string[]
+  /** Called the moment a cut is proven. `flawOf` picks out the earlier replies that share it. */
+  onCut?(flawOf: (exchange: Exchange) => string | undefined): void
+}
+
+/** Asks one model for answers or verdicts through the gateway, and keeps damaged replies out. */
 export interface Model {
-  gateway: Gateway
   ask<Value>(request: ModelRequest<Value>): Promise<Value>
+  /** Why a reply that was valid when it came can no longer be used, if so. */
+  flawOf(exchange: Exchange): Promise<string | undefined>
+  hasFoundCut(): boolean
 }
 
 export function createModel(
   endpoint: Endpoint,
-  context: ModelContext,
-  options?: GatewayOptions,
+  gateway: Gateway,
+  options: ModelOptions = {},
 ): Model {
-  const gateway = createGateway(endpoint, context, options)
+  const { cache, stop, log } = gateway
+  const { name, costOf, call, probe, tryProbe } = createCaller(endpoint, gateway)
+  const served = createServedModel(endpoint.model, cache, {
+    cases: options.cases ?? [],
+    probe: () => tryProbe(SMALLEST_PROMPT).catch(() => undefined),
+    onOtherModel: (now) =>
+      log.once(
+        `${name} is ${describeServed(now)}, so another model's cached replies are not used.`,
+      ),
+  })
+  let hasFoundCut = false
   /** The limit for every call, once reasoning has used up a smaller one. */
   let raisedLimit = 0
+  const cutCheck = createCutCheck((exposed) => {
+    hasFoundCut = true
+    for (const key of exposed) cache.delete(key)
+    options.onCut?.(cutOf)
+  })
+  // OpenAI refuses a prompt that is too long, so there a probe would only cost money.
+  const mayCut = new URL(endpoint.baseUrl).hostname !== 'api.openai.com'
+  const cutMessage =
+    `${name} read only part of the prompt: its server cut it without saying so. ` +
+    "Raise the server's context size (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower MEMTRIAL_TOP_K."
 
-  function ask<Value>(request: ModelRequest<Value>): Promise<Value> {
-    const fields = fieldsOf(request, endpoint)
-    let askedLimit = 0
-
-    function nextFields(flawed: Reply[]): Fields | undefined {
-      const last = flawed.at(-1)
-      if (!last)
-        return raisedLimit > (limitOf(fields) ?? Infinity) ? withLimit(fields, raisedLimit) : fields
-      const sentLimit = limitOf(last.sent)
-      if (sentLimit && isCutByReasoning(last)) {
-        const larger = raisedLimit || largerLimit(sentLimit)
-        if (larger <= sentLimit || askedLimit > 0) return undefined
-        askedLimit = larger
-        return withLimit(fields, larger)
-      }
-      // An unreadable reply is paid for, so it gets one more try rather than all the retries.
-      return flawed.length > Math.min(1, context.settings.retries) ? undefined : nextFields([])
-    }
-
-    function read(reply: Reply): Reading<Value> {
-      // Remembered only now that the server has accepted it.
-      raisedLimit = Math.max(raisedLimit, askedLimit)
-      return readReply(reply, request, endpoint.role)
-    }
-
-    const { messages, vote: salt, account } = request
-    return gateway.send({ body: { messages, fields }, salt, account, read, nextFields })
+  function cutOf({ key, reply }: Exchange): string | undefined {
+    if (!cutCheck.isExposed(key, reply)) return undefined
+    cache.delete(key)
+    return cutMessage
   }
 
-  return { gateway, ask }
+  async function fromCache(key: string, messages: Message[]): Promise<Exchange | undefined> {
+    const entry = await served.find(key)
+    if (!entry) return undefined
+    const { checked, refresh: _refresh, ...reply } = entry
+    const source = checked ? 'checked' : 'unchecked'
+    if (mayCut && !(await cutCheck.isWhole({ key, messages, reply, source, probe: tryProbe })))
+      return undefined
+    log.debug(`${endpoint.role} call: cached`)
+    return {
+      key,
+      reply,
+      valid: true,
+      cached: true,
+      costUsd: costOf(reply),
+      durationMs: 0,
+      replaced: served.wasPicked(entry) || undefined,
+      unconfirmed: served.isUnconfirmed || undefined,
+    }
+  }
+
+  /** Throws if the exchange is damaged, whatever the reply says. */
+  async function inspect(
+    { key, reply }: Exchange,
+    messages: Message[],
+    account?: Account,
+  ): Promise<void> {
+    if (!served.accepts(reply)) {
+      const reason =
+        `${name} changed during the run, from ${describeServed(served.current ?? reply)} to ${describeServed(reply)}. ` +
+        'Keep one model behind that name: the same command then redoes what the other one gave.'
+      stop.request(reason)
+      throw new CallError('fatal', reason)
+    }
+    const charged = (sent: Message[]): Promise<Reply> => probe(sent, account)
+    if (
+      mayCut &&
+      !(await cutCheck.isWhole({ key, messages, reply, source: 'fresh', probe: charged }))
+    )
+      throw new CallError('permanent', cutMessage)
+  }
+
+  /** A reply that `read` rejects is never cached. The key stays the same when the limit is raised. */
+  async function fromModel(
+    key: string,
+    request: ModelRequest<unknown>,
+    read: (reply: Reply) => Reading<unknown>,
+  ): Promise<Exchange> {
+    const { messages, account } = request
+    const fields = fieldsOf(request, endpoint)
+    let askedLimit = 0
+    for (let tries = 1; ; tries++) {
+      const limit = askedLimit || (raisedLimit > (limitOf(fields) ?? Infinity) ? raisedLimit : 0)
+      const body = { messages, fields: limit ? withLimit(fields, limit) : fields }
+      const { durationMs, ...reply } = await call(body, account)
+      // Remembered only now that the server has accepted it.
+      raisedLimit = Math.max(raisedLimit, askedLimit)
+      const reading = read(reply)
+      const exchange = {
+        key,
+        reply,
+        valid: false,
+        cached: false,
+        costUsd: costOf(reply),
+        durationMs,
+      }
+      try {
+        await inspect(exchange, messages, account)
+        exchange.valid = reading.valid
+        if (reading.valid) served.keep(key, reply)
+      } finally {
+        account?.observe(exchange, false)
+      }
+      if (reading.valid) return exchange
+
+      const sentLimit = isCutByReasoning(reply) ? limitOf(reply.sent) : undefined
+      const larger = sentLimit ? raisedLimit || largerLimit(sentLimit) : 0
+      // An unreadable reply is paid for, so it gets one more try rather than all the retries.
+      const mayRetry = sentLimit
+        ? larger > sentLimit && !askedLimit
+        : tries <= Math.min(1, gateway.settings.retries)
+      if (!mayRetry) throw new CallError('permanent', `${name} ${reading.flaw}`)
+      askedLimit = larger
+    }
+  }
+
+  async function ask<Value>(request: ModelRequest<Value>): Promise<Value> {
+    const { messages, vote, account } = request
+    const key = keyOf(endpoint, { messages, fields: fieldsOf(request, endpoint) }, vote)
+    // The reply that the gateway settles on is the last one read.
+    let value: Value | undefined
+    function read(reply: Reply): Reading<Value> {
+      const reading = readReply(reply, request, endpoint.role)
+      if (reading.valid) value = reading.value
+      return reading
+    }
+    await gateway.send({
+      key,
+      account,
+      accepts: (reply) => read(reply).valid,
+      fromCache: () => fromCache(key, messages),
+      fromModel: () => fromModel(key, request, read),
+    })
+    return value as Value
+  }
+
+  async function flawOf(exchange: Exchange): Promise<string | undefined> {
+    const { reply } = exchange
+    const cut = cutOf(exchange)
+    return cut || (await served.gave(reply))
+      ? cut
+      : `${name} is no longer ${describeServed(reply)}.`
+  }
+
+  return { ask, flawOf, hasFoundCut: () => hasFoundCut }
 }
 
 function fieldsOf({ json, maxTokens }: ModelRequest<unknown>, { params }: Endpoint): Fields {
@@ -78,48 +205,4 @@ function fieldsOf({ json, maxTokens }: ModelRequest<unknown>, { params }: Endpoi
     else fields[name] = value
   }
   return fields
-}
-
-/** A long answer that was cut is still scored. A cut verdict is not, nor what reasoning left over. */
-function readReply<Value>(reply: Reply, request: JudgeRequest<Value>, role: Role): Reading<Value> {
-  const flawed = (flaw: string): Reading<Value> => ({ valid: false, flaw })
-  if (reply.finishReason === 'content_filter')
-    return flawed('refused the request, or a content filter blocked it.')
-  if (isCut(reply) && (role === 'judge' || isCutByReasoning(reply)))
-    return flawed(`ran out of tokens. ${limitAdvice(reply, role)}`)
-  const text = withoutReasoning(reply.text)
-  if (text === '') return flawed('gave an empty reply.')
-  try {
-    return { valid: true, value: request.read(text) }
-  } catch (error) {
-    return flawed(`gave an unreadable reply (${messageOf(error)}): ${shorten(text, 200)}`)
-  }
-}
-
-/** Gateways pass on other vendors' words for `length`. */
-export function isCut({ finishReason }: Reply): boolean {
-  return /^(?:length|model_length|max_(?:output_)?tokens)$/i.test(finishReason ?? '')
-}
-
-/** More of the limit went on reasoning than on the answer, whether the server says so or not. */
-function isCutByReasoning(reply: Reply): boolean {
-  if (!isCut(reply)) return false
-  const answerTokens = estimateTokens(withoutReasoning(reply.text))
-  const knownTokens = estimateTokens(reply.text) - answerTokens + (reply.reasoningTokens ?? 0)
-  // No tokenizer is this far from the estimate.
-  const hasHiddenTokens = (reply.usage?.outputTokens ?? 0) > 8 * answerTokens + 100
-  return knownTokens >= answerTokens || hasHiddenTokens
-}
-
-function largerLimit(tokens: number): number {
-  return Math.max(REASONING_TOKENS, 4 * tokens)
-}
-
-function limitAdvice({ sent }: Reply, role: Role): string {
-  const limit = limitOf(sent)
-  const params = JSON.stringify({ [limitName(sent)]: largerLimit(limit ?? 0) })
-  const setting = `MEMTRIAL_${role.toUpperCase()}_PARAMS='${params}'`
-  return limit
-    ? `Raise the limit: ${setting}.`
-    : `Raise the server's context size or its own output limit, or set one: ${setting}.`
 }

@@ -1,15 +1,20 @@
 import { createRequire } from 'node:module'
 import { BlockList, isIP } from 'node:net'
 import type * as Library from '@pydantic/genai-prices'
-import type { Endpoint } from '../config/endpoints.ts'
 import type { Price } from '../config/schema.ts'
-import type { TokenUsage } from './reply.ts'
+import type { TokenUsage } from './exchange.ts'
 
 export const PRICE_LIBRARY = '@pydantic/genai-prices'
 
 /** What the budget assumes of a remote model with no price: more than most models cost. */
 export const CAUTIOUS_PRICE: Price = { input: 5, output: 25 }
 export const CAUTIOUS_RATE = `a cautious $${CAUTIOUS_PRICE.input} in and $${CAUTIOUS_PRICE.output} out per million tokens`
+
+/** A model, and where it is served. */
+export interface Target {
+  model: string
+  baseUrl: string
+}
 
 /** What one call costs, in US dollars. */
 export type Tariff = (usage: TokenUsage) => number
@@ -49,7 +54,7 @@ export function isLocal(baseUrl: string): boolean {
 
 /** The user's price, or else the list price, if either is known. */
 export function tariffOf(
-  { model, baseUrl }: Pick<Endpoint, 'model' | 'baseUrl'>,
+  { model, baseUrl }: Target,
   userPrices: Record<string, Price>,
 ): Tariff | undefined {
   // Without a router's or a cloud's prefix, as in openai/gpt-4o or us.anthropic.claude-….

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Role } from '../config/endpoints.ts'
 import type { Message } from '../contract/benchmark.ts'
-import type { Exchange } from '../model/reply.ts'
+import type { Exchange } from '../model/exchange.ts'
 import { renderContext } from '../text/memory-list.ts'
 import { FILES, readEntries, readMemories, readRecords } from './run-folder.ts'
 

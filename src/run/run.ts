@@ -6,7 +6,7 @@ import { createLimiter } from '../calls/limiter.ts'
 import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapters.ts'
 import type { Adapter } from '../contract/adapter.ts'
 import type { CaseRecord } from '../contract/record.ts'
-import type { ModelContext } from '../model/services.ts'
+import type { Gateway } from '../model/gateway.ts'
 import { claimRun } from '../results/claim.ts'
 import { type Journal, openJournal } from '../results/journal.ts'
 import { groupBy } from '../support/collections.ts'
@@ -36,7 +36,7 @@ export interface RunOptions {
   cases: Case[]
   /** Left out for a replay, which needs no backend. */
   entry?: AdapterEntry
-  shared: ModelContext
+  shared: Gateway
   shard?: { index: number; count: number }
   /** The process that will write the reports, and so holds the folder's lock. */
   pid: number
@@ -151,7 +151,7 @@ async function open(
       await schedule.drain()
       if (backend) await clearFinished(context, backend, unsearched)
       try {
-        if (Object.values(models).some((model) => model?.gateway.hasFoundCut))
+        if (Object.values(models).some((model) => model?.hasFoundCut()))
           await revokeFlawed(context, cases)
         writeArtifacts(context, cases)
       } finally {

@@ -2,22 +2,22 @@ import { mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import { inject } from 'vitest'
 import { resolveSettings } from '../../src/config/settings.ts'
+import { createGateway } from '../../src/model/gateway.ts'
 import { createModel } from '../../src/model/model.ts'
-import { createModelContext } from '../../src/model/services.ts'
 import { completion } from './model-server.ts'
 
 export const newCache = () => mkdtempSync(join(inject('sandbox'), 'model-'))
 
 /** A model client as one command has it. Give two of them one `cache` for two runs. */
-export function connect(server, { cache = newCache(), cases, endpoint, ...options } = {}) {
+export function connect(server, { cache = newCache(), cases, onCut, endpoint, ...options } = {}) {
   const settings = resolveSettings({ root: cache, options: { cache, ...options }, env: {} })
   const warnings = []
   const log = { info() {}, once: (message) => warnings.push(message), debug() {} }
-  const context = createModelContext(settings, log)
+  const context = createGateway(settings, log)
   const model = createModel(
     { role: 'answer', model: 'm', baseUrl: server.url, params: {}, ...endpoint },
     context,
-    { cases },
+    { cases, onCut },
   )
   const exchanges = []
   const account = { recall() {}, observe: (exchange) => exchanges.push(exchange), charge() {} }

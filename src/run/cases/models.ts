@@ -1,8 +1,8 @@
 import type { Case } from '../../benchmark/cases.ts'
 import type { Endpoint } from '../../config/endpoints.ts'
 import type { CaseRecord } from '../../contract/record.ts'
+import type { Gateway } from '../../model/gateway.ts'
 import { createModel, type Model } from '../../model/model.ts'
-import type { ModelContext } from '../../model/services.ts'
 import type { Journal } from '../../results/journal.ts'
 import { redact } from '../../support/redact.ts'
 import type { RunContext } from '../context.ts'
@@ -18,7 +18,7 @@ interface Selection {
 }
 
 export function createModels(
-  run: Selection & { shared: ModelContext },
+  run: Selection & { shared: Gateway },
   journal: Journal,
 ): RunContext['models'] {
   const { setup, shared } = run
@@ -48,7 +48,7 @@ export async function revokeFlawed(
   const byId = new Map(cases.map((item) => [item.id, item]))
   for (const call of journal.calls.values()) {
     const item = byId.get(call.case)
-    const flaw = call.valid && (await models[call.role]?.gateway.flawOf(call))
+    const flaw = call.valid && (await models[call.role]?.flawOf(call))
     if (!item || !flaw) continue
     const record = journal.records.get(item.id) as CaseRecord
     const restsOnIt = call.role === 'answer' ? record.answer !== null : record.status === 'scored'

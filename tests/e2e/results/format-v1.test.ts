@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readPrompts, readRecords, readRun } from '../../../index.ts'
 import { resolveSettings } from '../../../src/config/settings.ts'
+import { createGateway } from '../../../src/model/gateway.ts'
 import { createModel } from '../../../src/model/model.ts'
-import { createModelContext } from '../../../src/model/services.ts'
 import { createProject } from '../../support/project.ts'
 
 // Written by release 0.1.0 with a scripted model. Users keep such files, so these never change.
@@ -62,7 +62,7 @@ test('a cached reply is still found', async () => {
   const { root } = projectWithFixtures()
   const settings = resolveSettings({ root, options: { cache: 'cache' }, env: {} })
   // With the run stopped, no call can be made.
-  const context = createModelContext(settings, { info() {}, once() {}, debug() {} })
+  const context = createGateway(settings, { info() {}, once() {}, debug() {} })
   context.stop.request('The reply was not in the cache.')
   const endpoint = { role: 'answer', model: 'm', baseUrl: 'http://127.0.0.1:9/v1', params: {} }
   const request = { messages: [{ role: 'user', content: 'Hello' }], read: (reply) => reply }

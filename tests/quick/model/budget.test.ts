@@ -99,11 +99,10 @@ test('a remote model with no price counts at the cautious rate, and its cost sta
   const stop = createStop()
   const budget = createBudget({ budget: 0.03, prices }, stop)
   const meter = createMeter({ model: 'unheard-of', baseUrl: REMOTE }, prices, budget)
-  const body = { messages: [{ role: 'user', content: 'Hello' }], fields: {} }
-  const tab = await meter.open(body)
-  tab.settle({ text: 'Yes', usage })
+  const pay = () => meter.pay({ inputTokens: 2 }, async () => ({ text: 'Yes', usage }))
+  await pay()
   expect([budget.spentUsd, meter.costOf({ usage })]).toEqual([0.03, null])
-  await expect(meter.open(body)).rejects.toThrow(
+  await expect(pay()).rejects.toThrow(
     `MEMTRIAL_PRICES='{"m":{"input":0,"output":1000},"unheard-of":{"input":5,"output":25}}'`,
   )
 })
@@ -113,4 +112,16 @@ test('a cached call and an unpriced one have no known cost', () => {
   expect(sum(0, null, 0)).toMatchObject({ costUsd: null, partial: true })
   expect(sum(0, null, 2)).toMatchObject({ costUsd: 2, partial: true })
   expect(sum(0, 0)).toMatchObject({ costUsd: 0, partial: undefined })
+})
+
+test("a budget on another thread shares this one's spend, and waits for its calls near the limit", async () => {
+  const stop = createStop()
+  const here = createBudget({ budget: 1, prices }, createStop())
+  const there = createBudget({ budget: 1, prices }, stop, { addSpentUsd() {}, tally: here.tally })
+  const quote = () => ({ likelyUsd: 0.3, mostUsd: 0.8 })
+  const settle = await here.reserve(quote)
+  const waiting = there.reserve(quote)
+  settle(0.8)
+  await expect(waiting).rejects.toThrow('MEMTRIAL_BUDGET')
+  expect(there.spentUsd).toBe(0.8)
 })

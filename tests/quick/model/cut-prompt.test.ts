@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
-import { globSync } from 'tinyglobby'
-import { expect, test } from 'vitest'
+import fastGlob from 'fast-glob'
+import { expect, test, vi } from 'vitest'
 import { connect, newCache, reply, tokens } from '../../support/model-client.ts'
 import { startModel } from '../../support/model-server.ts'
 
@@ -24,7 +24,7 @@ async function startServer({ window = Infinity, kept, perToken = 4, omitsPrefix 
 
 /** As the first release wrote them. */
 function ageEntries(cache, change = {}) {
-  for (const path of globSync('replies/v1/*/*', { cwd: cache, absolute: true })) {
+  for (const path of fastGlob.sync('replies/v1/*/*', { cwd: cache, absolute: true })) {
     const { checked: _checked, ...entry } = JSON.parse(readFileSync(path, 'utf8'))
     writeFileSync(path, JSON.stringify({ ...entry, ...change }))
   }
@@ -82,11 +82,13 @@ test('a whole English prompt does not vouch for a shorter one in another script'
 test('two lengths with one count expose the reply that had passed', async () => {
   const server = await startServer({ window: 3333 })
   const cache = newCache()
-  const { ask, model, exchanges } = connect(server, { cache })
+  const flaws = []
+  const onCut = (flawOf) => flaws.push(...exchanges.map(flawOf))
+  const { ask, model, exchanges } = connect(server, { cache, onCut })
   expect([await ask(promptOf(2400)), await ask(promptOf(13_440))]).toEqual(['whole', 'cut'])
   await expect(ask(promptOf(13_680))).rejects.toThrow(CUT)
-  expect(await model.gateway.flawOf(exchanges[0])).toBeUndefined()
-  expect(await model.gateway.flawOf(exchanges[1])).toMatch(CUT)
+  expect(flaws).toEqual([undefined, expect.stringMatching(CUT)])
+  expect(await model.flawOf(exchanges[1])).toMatch(CUT)
   server.state.window = Infinity
   expect(await connect(server, { cache }).ask(promptOf(13_440))).toBe('whole')
 })
@@ -137,7 +139,8 @@ test('an old entry without its prefix is asked again, and casts no doubt on new 
   const cache = newCache()
   await connect(server, { cache }).ask(promptOf(24_000))
   ageEntries(cache)
-  const { ask, model } = connect(server, { cache })
+  const onCut = vi.fn()
+  const { ask } = connect(server, { cache, onCut })
   expect([await ask(promptOf(24_000)), await ask(promptOf(24_024))]).toEqual(['whole', 'whole'])
-  expect(model.gateway.hasFoundCut).toBe(false)
+  expect(onCut).not.toHaveBeenCalled()
 })

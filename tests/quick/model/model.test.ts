@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, inject, test, vi } from 'vitest'
 import { judgeOf } from '../../../src/benchmark/prompts.ts'
 import { resolveSettings } from '../../../src/config/settings.ts'
+import { createGateway } from '../../../src/model/gateway.ts'
 import { createModel } from '../../../src/model/model.ts'
-import { createModelContext } from '../../../src/model/services.ts'
 import { labelPrompt } from '../../../src/scoring/verdicts.ts'
 import { completion, startModel, verdict } from '../../support/model-server.ts'
 import { sendJson, serve } from '../../support/server.ts'
@@ -22,7 +22,7 @@ async function setUp(replies, { options = {}, endpoint = {} } = {}) {
   })
   const root = mkdtempSync(join(inject('sandbox'), 'model-'))
   const settings = resolveSettings({ root, options: { cache: '.', ...options }, env: {} })
-  const context = createModelContext(settings, silent)
+  const context = createGateway(settings, silent)
   const connect = (more) =>
     createModel(
       { role: 'answer', model: 'm', baseUrl: server.url, params: {}, ...endpoint, ...more },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { resolveEndpoints } from '../../../src/config/endpoints.ts'
 import { resolveSettings } from '../../../src/config/settings.ts'
-import { withoutReasoning } from '../../../src/model/reasoning.ts'
+import { withoutReasoning } from '../../../src/model/reading.ts'
 import { connect, newCache, reply, tokens } from '../../support/model-client.ts'
 import { startModel } from '../../support/model-server.ts'
 
