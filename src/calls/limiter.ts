@@ -1,3 +1,5 @@
+import PQueue from 'p-queue'
+
 export type Release = () => void
 
 export interface Limiter {
@@ -8,45 +10,33 @@ export interface Limiter {
   backOff(): void
 }
 
-/** First in, first out, with a limit that adapts: the common limiters have a fixed one. */
+/** First in, first out, with a limit that adapts. */
 export function createLimiter(maxInFlight: number): Limiter {
-  const queues = { urgent: new Set<() => void>(), normal: new Set<() => void>() }
+  const queue = new PQueue({ concurrency: maxInFlight })
   let limit = maxInFlight
-  let inFlight = 0
   // The calls of one burst all meet the same rate limit, which should halve the limit only once.
   let staleCalls = 0
+  queue.on('next', () => staleCalls--)
 
-  function admit(): void {
-    for (const queue of [queues.urgent, queues.normal]) {
-      for (const start of queue) {
-        if (inFlight >= Math.floor(limit)) return
-        queue.delete(start)
-        inFlight++
-        start()
-      }
-    }
-  }
-
-  function release(): void {
-    inFlight--
-    staleCalls = Math.max(0, staleCalls - 1)
-    admit()
+  function setLimit(next: number): void {
+    limit = Math.max(1, Math.min(maxInFlight, next))
+    queue.concurrency = Math.floor(limit)
   }
 
   function acquire(urgent = false): Promise<Release> {
-    return new Promise((resolve) => {
-      queues[urgent ? 'urgent' : 'normal'].add(() => resolve(release))
-      admit()
+    return new Promise((admit) => {
+      const occupySlot = () => new Promise<void>((release) => admit(release))
+      void queue.add(occupySlot, { priority: urgent ? 1 : 0 })
     })
   }
 
   return {
     acquire,
     async run(work, urgent) {
-      await acquire(urgent)
+      const release = await acquire(urgent)
       try {
         const result = await work()
-        limit = Math.min(maxInFlight, limit + 1 / (limit + 1))
+        setLimit(limit + 1 / (limit + 1))
         return result
       } finally {
         release()
@@ -54,8 +44,8 @@ export function createLimiter(maxInFlight: number): Limiter {
     },
     backOff() {
       if (staleCalls > 0) return
-      limit = Math.max(1, Math.min(limit, inFlight || limit) / 2)
-      staleCalls = inFlight
+      staleCalls = queue.pending
+      setLimit(Math.min(limit, queue.pending || limit) / 2)
     },
   }
 }

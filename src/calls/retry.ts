@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import pRetry from 'p-retry'
 import { CallError } from '../support/errors.ts'
 import { toCallError } from './failure.ts'
 
@@ -21,21 +22,9 @@ export function isRetryable(error: CallError): boolean {
 
 /** Rejects with a `CallError` once the retries are spent. */
 export function withRetries<T>(attempt: () => Promise<T>, policy: RetryPolicy): Promise<T> {
-  // Nearly every call works at once, and should not pay for setting up its retries.
-  return attempt().catch((error: unknown) => retry(attempt, error, policy))
-}
-
-async function retry<T>(
-  attempt: () => Promise<T>,
-  first: unknown,
-  policy: RetryPolicy,
-): Promise<T> {
   const { retries, signal, shouldRetry = isRetryable } = policy
-  const { default: pRetry } = await import('p-retry')
-  const classified = (attemptNumber: number): Promise<T> =>
-    (attemptNumber === 1 ? Promise.reject(first) : attempt()).catch((error: unknown) => {
-      throw toCallError(error)
-    })
+  const classified = (): Promise<T> =>
+    attempt().catch((error: unknown) => Promise.reject(toCallError(error)))
   return pRetry(classified, {
     retries,
     // p-retry knows nothing of Retry-After, so the waiting is done here.
@@ -70,23 +59,19 @@ export interface DeadlineOptions {
   onExpiry?(): void
 }
 
-/**
- * Fails the work at the deadline, also when it ignores its signal. A signal and a timer cost more
- * than a search in memory, so the one is made when read, and the other when there is a wait.
- */
-export function withDeadline<T>(
+/** Fails the work at the deadline, also when it ignores its signal. */
+export async function withDeadline<T>(
   work: (deadline: Deadline) => T | Promise<T>,
   timeoutMs: number,
   cure: string,
   { excusedMs = () => 0, onExpiry }: DeadlineOptions = {},
 ): Promise<T> {
   const controller = new AbortController()
-  return new Promise<T>((resolve, reject) => {
-    const result = work(controller)
-    if (!isThenable(result)) return resolve(result)
+  const result = work({ signal: controller.signal })
+  let timer: NodeJS.Timeout | undefined
+  const expiry = new Promise<never>((_, reject) => {
     let grantedMs = 0
-    let timer = setTimeout(expire, timeoutMs)
-    function expire(): void {
+    timer = setTimeout(function expire() {
       const owedMs = excusedMs() - grantedMs
       if (owedMs >= 1) {
         grantedMs += owedMs
@@ -97,11 +82,9 @@ export function withDeadline<T>(
       reject(error)
       controller.abort(error)
       onExpiry?.()
-    }
-    Promise.resolve(result)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer))
+    }, timeoutMs)
   })
+  return Promise.race([expiry, result]).finally(() => clearTimeout(timer))
 }
 
 export function isThenable<Value>(value: Value | Promise<Value>): value is Promise<Value> {

@@ -84,15 +84,14 @@ export function createThrottle(options: ThrottleOptions): Throttle {
     }
   }
 
-  /** A paused server leaves the shared slots to the others. */
-  async function observedInShared<T>(attempt: () => Promise<T>, urgent?: boolean): Promise<T> {
-    await waitOutPause()
-    return (shared as Limiter).run(() => observed(attempt), urgent)
-  }
-
   return {
     async send(attempt, { urgent, mayResend = () => true } = {}) {
-      const work = () => (shared ? observedInShared(attempt, urgent) : observed(attempt))
+      async function work() {
+        if (!shared) return observed(attempt)
+        // A paused server leaves the shared slots to the others.
+        await waitOutPause()
+        return shared.run(() => observed(attempt), urgent)
+      }
       for (;;) {
         try {
           return await limiter.run(work, urgent)
