@@ -1,3 +1,4 @@
+import { markdownTable as layOutTable } from 'markdown-table'
 import { oneLine } from '../../src/support/terminal-text.ts'
 import type { Table } from './plain.ts'
 
@@ -19,10 +20,10 @@ export function markdownText(text: string): string {
 
 export function markdownTable({ head, rows, textColumns = 1 }: Table): string {
   if (rows.length === 0) return ''
-  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`
-  const rule = head.map((_, column) => (column < textColumns ? '---' : '---:'))
-  const escaped = (cells: string[]): string => line(cells.map(markdownText))
-  return [escaped(head), line(rule), ...rows.map(escaped)].join('\n')
+  const cells = [head, ...rows].map((row) => row.map(markdownText))
+  const align = head.map((_, column) => (column < textColumns ? '' : 'right'))
+  // Padding would count against GitHub's limit on the size of a comment.
+  return layOutTable(cells, { align, alignDelimiters: false })
 }
 
 export function markdownList(items: string[]): string {

@@ -1,4 +1,5 @@
 import colors from 'picocolors'
+import wrapAnsi from 'wrap-ansi'
 import { oneLine, safeLines, shorten } from '../../src/support/terminal-text.ts'
 import type { Table } from './plain.ts'
 
@@ -9,12 +10,7 @@ const INDENT = '  '
 /** Wraps foreign text at spaces, and indents every line. */
 export function paragraph(text: string, lead = ''): string[] {
   const width = SCREEN_COLUMNS - INDENT.length - lead.length
-  const lines: string[] = []
-  for (const word of oneLine(text).split(' ').filter(Boolean)) {
-    const last = lines.at(-1)
-    if (last === undefined || last.length + word.length >= width) lines.push(word)
-    else lines[lines.length - 1] = `${last} ${word}`
-  }
+  const lines = wrapAnsi(oneLine(text), width).split('\n').filter(Boolean)
   // Wrapping can move a workflow command to the start of a line, where a runner would obey it.
   return lines.map(
     (line, at) => `${INDENT}${at === 0 ? lead : ' '.repeat(lead.length)}${oneLine(line)}`,
