@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import type { DataFile } from '../contract/benchmark.ts'
 import { formatBytes, readBytes, statFile } from '../support/disk.ts'
-import { describeImpostor, detectEncoding, HEAD_BYTES } from '../support/text-file.ts'
+import { describeBinary, describeImpostor, encodingOf, HEAD_BYTES } from '../support/text-file.ts'
 import { remember } from './remember.ts'
 
 const STREAM_OPTIONS = { highWaterMark: 1 << 20 }
@@ -29,8 +29,10 @@ export async function matchesPin(path: string, sha256: string, cacheDir: string)
 
 /** Why a file fails its pin, as the end of a sentence. */
 export function describeMismatch(path: string, file: DataFile): string {
-  const impostor = describeImpostor(readBytes(path, 0, HEAD_BYTES))
-  if (impostor) return impostor
+  const head = readBytes(path, 0, HEAD_BYTES)
+  const isJsonOrCsv = /\.(?:jsonl?|csv)$/.test(file.path)
+  const problem = describeImpostor(head) ?? (isJsonOrCsv && describeBinary(head))
+  if (problem) return problem
   const { size } = statFile(path)
   if (file.bytes !== undefined && size < file.bytes) {
     return `is cut short or was edited: it has ${size} of ${file.bytes} bytes.`
@@ -40,7 +42,7 @@ export function describeMismatch(path: string, file: DataFile): string {
 
 /** The hashes that the text would have as plain UTF-8, with each usual line end and ending. */
 async function hashesBeforeSaving(path: string): Promise<string[]> {
-  const decoder = new TextDecoder(detectEncoding(readBytes(path, 0, HEAD_BYTES)).name)
+  const decoder = new TextDecoder(encodingOf(readBytes(path, 0, HEAD_BYTES)).name)
   const forms = ['$&', '\n', '\r\n'].map((lineEnd) => ({ lineEnd, hash: createHash('sha256') }))
   let held = ''
   for await (const chunk of createReadStream(path, STREAM_OPTIONS)) {

@@ -116,12 +116,3 @@ export function createHosts(log: (line: string) => void): (url: string) => Host 
     return host
   }
 }
-
-/** A file is neither on disk nor downloadable. */
-export class UnavailableError extends UserError {
-  readonly unavailable = true
-}
-
-export function isUnavailable(error: unknown): error is UnavailableError {
-  return isUserError(error) && 'unavailable' in error
-}

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync } f
 import { open } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { reasonOf } from '../calls/http.ts'
 import type { DataFile } from '../contract/benchmark.ts'
 import { formatBytes, readBytes } from '../support/disk.ts'
 import {
@@ -10,13 +11,13 @@ import {
   isCallError,
   isUserError,
   messageOf,
+  UnavailableError,
   UserError,
 } from '../support/errors.ts'
 import { describeImpostor, HEAD_BYTES } from '../support/text-file.ts'
 import { describeMismatch, hashBytes } from './checksum.ts'
-import type { Host } from './download-request.ts'
-import { requestFile, resolveSource, type Source, UnavailableError } from './download-request.ts'
-import { claimPartialFile, isBeingDownloaded, releasePartialFile } from './partial-file.ts'
+import { withLock } from './download-lock.ts'
+import { type Host, requestFile, resolveSource, type Source } from './download-request.ts'
 import { upstreamPath } from './paths.ts'
 
 const RESPONSE_TIMEOUT_MS = 8000
@@ -36,6 +37,8 @@ interface Transfer {
   source: Source
   host: Host
   partial: string
+  /** Aborted when another process has taken the download over. */
+  takenOver: AbortSignal
   log(line: string): void
 }
 
@@ -48,16 +51,16 @@ export async function download(
   const source = resolveSource(file.url, mirror)
   try {
     mkdirSync(dirname(target), { recursive: true })
-    if (await isFetchedByOthers(file, target, log)) return
-    const partial = claimPartialFile(target)
-    try {
+    await withLock(target, log, async (takenOver) => {
+      if (await isInPlace(file, target)) return
       log(`Downloading ${source.url}${file.bytes ? ` (${formatBytes(file.bytes)})` : ''}`)
-      const sha256 = await receiveChecked({ file, source, host: hostOf(source.url), partial, log })
+      const partial = `${target}.part`
+      const host = hostOf(source.url)
+      const sha256 = await receiveChecked({ file, source, host, partial, takenOver, log })
+      takenOver.throwIfAborted()
       renameSync(partial, target)
       log(`Saved ${target} (sha256 ${sha256}, ${file.sha256 ? 'as pinned' : 'no pin to check'})`)
-    } finally {
-      releasePartialFile(partial, target)
-    }
+    })
   } catch (cause) {
     if (isUserError(cause)) throw cause
     // The host is there and has the file, so the sample must not take its place.
@@ -78,13 +81,8 @@ export async function download(
   }
 }
 
-async function isFetchedByOthers(
-  file: DataFile,
-  target: string,
-  log: DownloadOptions['log'],
-): Promise<boolean> {
-  if (isBeingDownloaded(target)) log(`Waiting for another download of ${file.path}`)
-  while (isBeingDownloaded(target)) await sleep(PAUSE_MS)
+/** Another process may have fetched it meanwhile. */
+async function isInPlace(file: DataFile, target: string): Promise<boolean> {
   return existsSync(target) && (!file.sha256 || (await hashBytes(target)) === file.sha256)
 }
 
@@ -125,7 +123,8 @@ async function receiveWithRetries(transfer: Transfer): Promise<void> {
 }
 
 async function receive(transfer: Transfer, timeoutMs: number): Promise<void> {
-  const { file, source, host, partial, log } = transfer
+  const { file, source, host, partial, takenOver, log } = transfer
+  takenOver.throwIfAborted()
   // Only a hash can show that two halves belong together.
   const fromByte = file.sha256 ? sizeOf(partial) : 0
   appendFileSync(partial, '')
@@ -144,6 +143,7 @@ async function receive(transfer: Transfer, timeoutMs: number): Promise<void> {
     const output = await open(partial, bytes > 0 ? 'a' : 'w')
     try {
       for await (const chunk of chunksOf(response.body)) {
+        takenOver.throwIfAborted()
         await output.writeFile(chunk)
         deadline.refresh()
         bytes += chunk.length
@@ -163,8 +163,7 @@ async function* chunksOf(body: AsyncIterable<Uint8Array> | null): AsyncGenerator
   try {
     if (body) yield* body
   } catch (cause) {
-    const reason = codeOf(cause) ?? messageOf(cause)
-    throw new CallError('transient', `the transfer broke off: ${reason}`, { cause })
+    throw new CallError('transient', `the transfer broke off: ${reasonOf(cause)}`, { cause })
   }
 }
 

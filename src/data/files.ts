@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DataFile, FileSource } from '../contract/benchmark.ts'
+import { UnavailableError } from '../support/errors.ts'
 import { describeMismatch, hashFile } from './checksum.ts'
-import { createHosts, UnavailableError } from './download-request.ts'
+import { download } from './download.ts'
+import { createHosts } from './download-request.ts'
 import { createOwnCopies } from './own-copies.ts'
 import { pathInside, upstreamPath } from './paths.ts'
 
+export { isUnavailable } from '../support/errors.ts'
 export { hashFile } from './checksum.ts'
-export { isUnavailable, UnavailableError } from './download-request.ts'
 
 const PARALLEL_DOWNLOADS = 16
 
@@ -45,7 +47,6 @@ export function createFileSource(options: FileSourceOptions): FileSource {
   }
 
   async function fetchInto(path: string, file: DataFile, report: typeof log): Promise<void> {
-    const { download } = await import('./download.ts')
     await download(file, path, { mirror, hostOf, log: report })
     if (!shownLicences.has(file.licence)) log(`Licence: ${file.licence}`)
     shownLicences.add(file.licence)
@@ -60,8 +61,8 @@ export function createFileSource(options: FileSourceOptions): FileSource {
     }
     const path = cachedPath(file, cacheDir)
     if (!downloads.has(path)) {
-      const download = fetchInto(path, file, report).finally(() => downloads.delete(path))
-      downloads.set(path, download)
+      const fetching = fetchInto(path, file, report).finally(() => downloads.delete(path))
+      downloads.set(path, fetching)
     }
     await downloads.get(path)
     return path

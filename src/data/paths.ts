@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, posix, relative, sep, win32 } from 'node:path'
+import fastGlob from 'fast-glob'
 import type { DataFile } from '../contract/benchmark.ts'
 import { explaining } from '../support/disk.ts'
 import { UserError } from '../support/errors.ts'
@@ -28,8 +29,7 @@ export async function listFiles(
   patterns: readonly string[],
   ignore: readonly string[] = [],
 ): Promise<string[]> {
-  const { default: glob } = await import('fast-glob')
-  const paths = await glob([...patterns], {
+  const paths = await fastGlob([...patterns], {
     cwd: folder,
     ignore: ['**/node_modules', '**/__MACOSX', ...ignore],
     deep: MAX_FOLDER_DEPTH,

@@ -13,6 +13,8 @@ import {
 import { dirname } from 'node:path'
 import { codeOf, messageOf, UserError } from './errors.ts'
 
+export { default as formatBytes } from 'pretty-bytes'
+
 export const MEGABYTE = 1_000_000
 
 /** The file's size and times, or an error that says why it cannot be read. */
@@ -37,13 +39,6 @@ export function readBytes(path: string, start: number, length: number): Buffer {
   } finally {
     closeSync(file)
   }
-}
-
-export function formatBytes(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`
-  if (bytes < MEGABYTE) return `${Math.round(bytes / 1000)} kB`
-  if (bytes < 1000 * MEGABYTE) return `${Number((bytes / MEGABYTE).toFixed(1))} MB`
-  return `${Number((bytes / MEGABYTE / 1000).toFixed(1))} GB`
 }
 
 export function explaining<Result>(path: string, access: () => Result): Result {

@@ -79,3 +79,12 @@ export const EXIT_CODES = {
   /** Or misconfigured. */
   incomplete: 2,
 } as const
+
+/** A file is neither on disk nor downloadable. */
+export class UnavailableError extends UserError {
+  readonly unavailable = true
+}
+
+export function isUnavailable(error: unknown): error is UnavailableError {
+  return isUserError(error) && 'unavailable' in error
+}

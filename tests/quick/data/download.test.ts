@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, describe, expect, test, vi } from 'vitest'
@@ -87,7 +87,7 @@ describe('a download', () => {
     const getting = source.get(FILE)
     await expect
       .poll(() => source.lines.join('\n'), { timeout: 20_000 })
-      .toMatch(/kB of \d+ kB \(\d+%\)/)
+      .toMatch(/kB of [\d.]+ kB \(\d+%\)/)
     expect(existsSync(source.target)).toBe(false)
     finish()
     expect(readFileSync(await getting).equals(BODY)).toBe(true)
@@ -163,6 +163,28 @@ describe('a download', () => {
     await expect.poll(() => mirror.requests.length, { timeout: 20_000 }).toBe(1)
     expect(await sources[1].get(FILE)).toBe(await first)
     expect(mirror.requests).toHaveLength(1)
+  })
+
+  test('continues the download of a killed process, whose lock has expired', async () => {
+    const mirror = await mirrorOf()
+    const folder = scratch({ [`cache/data/${FILE.path}.part`]: BODY.subarray(0, HALF) })
+    const source = sourceIn(folder, { mirror: mirror.url })
+    mkdirSync(`${source.target}.lock`)
+    utimesSync(`${source.target}.lock`, 0, 0)
+    expect(readFileSync(await source.get(FILE)).equals(BODY)).toBe(true)
+    expect(mirror.requests.map(({ range }) => range)).toEqual([`bytes=${HALF}-`])
+    expect(readdirSync(dirname(source.target))).toEqual(['items.json'])
+  })
+
+  test('stops writing once it has lost its lock', async () => {
+    const mirror = await mirrorOf((_, response) => {
+      rmSync(`${source.target}.lock`, { recursive: true })
+      const drip = setInterval(() => response.write(' '), 100)
+      response.on('close', () => clearInterval(drip))
+    })
+    const source = sourceIn(scratch(), { mirror: mirror.url })
+    await expect(source.get(FILE)).rejects.toThrow('Another process took over the download')
+    expect(existsSync(source.target)).toBe(false)
   })
 
   test('replaces a damaged copy in the cache', async () => {
@@ -301,6 +323,11 @@ describe('the hub and proxies', () => {
 
 describe("the user's own copies", () => {
   const offline = { offline: true }
+
+  test('in UTF-16 without a mark are refused for that reason', async () => {
+    const folder = scratch({ 'datasets/data/items.json': Buffer.from(String(BODY), 'utf16le') })
+    await expect(sourceIn(folder, offline).get(FILE)).rejects.toThrow('without a byte order mark')
+  })
 
   test.each([
     ['datasets/items.json', BODY],

@@ -22,7 +22,6 @@ const ENCODINGS = {
   'UTF-8 with a mark': (text) => `\ufeff${text}`,
   'UTF-16 LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   'UTF-16 BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-  'UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le'),
 }
 
 const read = (content) => readItems(scratchFile(content), schema)
@@ -60,6 +59,10 @@ describe('files as people save them', () => {
     ['id,text\n1,a', /found "i" where an object should start/],
     ['version https://git-lfs.github.com/spec/v1\noid sha256:0\n', 'is a Git LFS pointer'],
     ['\n<!doctype html><h1>404</h1>', 'is an HTML page'],
+    [Buffer.from(PRETTY, 'utf16le'), /UTF-16 without a byte order mark.*Save it as UTF-8/],
+    [Buffer.from(PRETTY, 'utf16le').swap16(), 'UTF-16 without a byte order mark'],
+    [Buffer.from('\xff\xfe\0\0[\0\0\0]\0\0\0', 'latin1'), 'UTF-32'],
+    [Buffer.from('PK\x03\x04\0\0'), 'is a ZIP archive'],
     [gzipSync(PRETTY), 'compressed with gzip'],
     [Buffer.from(PRETTY, 'latin1'), /line 4: the text is not UTF-8/],
     [`{"a":${'['.repeat(100_000)}`, 'deeper than the limit of 100 levels'],
