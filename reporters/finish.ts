@@ -1,11 +1,18 @@
 import { join } from 'node:path'
-import { type Compactor, createCompactor } from '../src/analysis/compact.ts'
+import { compactRecords } from '../src/analysis/compact.ts'
 import { applyGate, type GateSettings } from '../src/analysis/gate/gate.ts'
 import { summarize } from '../src/analysis/summarize.ts'
 import type { Manifest, SlimRecord } from '../src/contract/record.ts'
 import type { Counts, GateResult, Summary } from '../src/contract/summary.ts'
-import { FILES, type Run, readConversations, readStores } from '../src/results/run-folder.ts'
-import { writeAtomically, writeJson } from '../src/support/disk.ts'
+import {
+  FILES,
+  type Run,
+  readConversations,
+  readEntries,
+  readManifest,
+  readStores,
+} from '../src/results/run-folder.ts'
+import { writeAtomically, writeJson } from '../src/support/atomic-write.ts'
 import { formatHtml } from './html/index.ts'
 import { formatPullRequest, formatReport } from './markdown.ts'
 
@@ -17,20 +24,16 @@ export interface FinishOptions {
   /** Left out where no gate applies. */
   gate?: GateSettings
   isShard?: boolean
-  /** Why the run ended early, with the cure. */
+  /** Why the run ended early, and what to do about it. */
   stopped?: string
 }
 
 /** Turns a folder with a manifest and records into an ended run: gate, summary and reports. */
-export function finishRun(
-  folder: string,
-  options: FinishOptions,
-  compactor: Compactor = createCompactor(folder),
-): Run {
-  const started = compactor.manifest
-  const { records, whole } = compactor.compact()
+export function finishRun(folder: string, options: FinishOptions): Run {
+  const started = readManifest(folder)
+  const records = compactRecords(folder, started)
   const figures = summarize(started, records, readStores(folder))
-  const problems = problemsOf(figures.counts, options, cureFor(started, records))
+  const problems = problemsOf(figures.counts, options, adviceFor(started, records))
   const complete = problems.length === 0
   const manifest: Manifest = {
     ...started,
@@ -50,7 +53,12 @@ export function finishRun(
   const conversations = readConversations(folder)
   writeAtomically(
     join(folder, FILES.html),
-    formatHtml({ summary, manifest, records: whole, conversations }),
+    formatHtml({
+      summary,
+      manifest,
+      records: readEntries(join(folder, FILES.records)),
+      conversations,
+    }),
   )
   // Last, so that a run whose reports could not be written is still one to resume.
   writeJson(join(folder, FILES.manifest), manifest)
@@ -60,7 +68,7 @@ export function finishRun(
 function problemsOf(
   { planned, errors, pending }: Counts,
   { maxErrors, stopped }: FinishOptions,
-  cure: string,
+  advice: string,
 ): string[] {
   const problems = [
     ...(pending > 0 ? [`${pending} of ${planned} cases did not finish.`] : []),
@@ -68,10 +76,10 @@ function problemsOf(
       ? [`${errors} of ${planned} cases are errors; MEMTRIAL_MAX_ERRORS is ${maxErrors}.`]
       : []),
   ]
-  return problems.length > 0 ? [...(stopped ? [stopped] : []), ...problems, cure] : []
+  return problems.length > 0 ? [...(stopped ? [stopped] : []), ...problems, advice] : []
 }
 
-function cureFor({ fingerprint }: Manifest, records: SlimRecord[]): string {
+function adviceFor({ fingerprint }: Manifest, records: SlimRecord[]): string {
   const lacksAnswers = records.some(({ error }) => error?.stage === 'answer')
   return fingerprint.answerer === 'imported' && lacksAnswers ? IMPORT_AGAIN : RESUME
 }

@@ -16,7 +16,6 @@ import { fileReportOf, markerOf } from '../channel.ts'
 import { openSession } from '../session.ts'
 import { type Request, reportersOf } from './entry.ts'
 import { createInterruptHandler } from './interrupt.ts'
-import { loadedMeanwhile, transformMeanwhile } from './meanwhile.ts'
 import { createNameFilter } from './name-filter.ts'
 import { createProgressReporter } from './progress.ts'
 import {
@@ -25,6 +24,7 @@ import {
   injectBenchProjects,
   injectProject,
 } from './projects.ts'
+import { createResultsReporter } from './results.ts'
 import { createSecretGuard } from './secrets.ts'
 import type { Selection } from './unapplied.ts'
 import { watchForeignCode } from './watch.ts'
@@ -107,8 +107,7 @@ export async function install(
   reporters.push(
     { onInit: brief, onTestRunStart: brief },
     markBlobs(names),
-    transformMeanwhile(names),
-    loadedMeanwhile({ vitest, sources, session, projects: names, selection, tags }),
+    createResultsReporter({ vitest, sources, session, projects: names, selection, tags }),
     createInterruptHandler(vitest, session),
   )
   reporters.unshift(createSecretGuard(vitest, options))

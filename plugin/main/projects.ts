@@ -11,15 +11,6 @@ import { matchesTag, tagsInFilter } from '../tags.ts'
 import { withoutProjectFilter } from './project-filter.ts'
 import { type Watched, watchAdapters, withSlashes } from './watch.ts'
 
-// Left alone, V8 collects a run's short-lived garbage too often, lets the rest of the heap grow to
-// four times what the scenarios in flight hold, and starts four threads however few the cores are.
-const V8_FLAGS = [
-  '--v8-pool-size=0',
-  '--min-semi-space-size=16',
-  '--initial-old-space-size=120',
-  '--heap-growing-percent=50',
-]
-
 const OWN_CODE = new RegExp(`^${withSlashes(codeRoot).replace(/[^\w/]/g, '\\$&')}/`)
 
 export interface BenchProject {
@@ -68,7 +59,6 @@ export async function injectBenchProjects(
         maxConcurrency: 2 ** 31,
         isolate: true,
         pool: 'forks',
-        execArgv: [...V8_FLAGS, ...project.config.execArgv],
       })
       projects.push({ project, label, files: own })
     }

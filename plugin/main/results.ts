@@ -17,7 +17,6 @@ import type { Session, StartedRun } from '../session.ts'
 import { describeEmptySelection, faultsOf, tagFaultsOf } from './faults.ts'
 import { writeLeaderboards } from './leaderboard.ts'
 import { groupShards, mergeShards } from './merge.ts'
-import { createReadAhead } from './read-ahead.ts'
 import {
   emptiedBenchmarks,
   type Omission,
@@ -51,7 +50,6 @@ export function createResultsReporter({
 }: ResultsOptions): Reporter {
   const isShard = vitest.config.shard !== undefined
   const output = hasDataOnStdout(vitest) ? process.stderr : process.stdout
-  const readAhead = createReadAhead(session)
 
   function finish({ folder, benchmark, stopped }: StartedRun, commandFailed: boolean): Run {
     const settings = resolveSettings(sources, benchmark)
@@ -62,7 +60,7 @@ export function createResultsReporter({
         isShard,
         stopped,
       }
-      return finishRun(folder, options, readAhead.take(folder))
+      return finishRun(folder, options)
     } finally {
       unlock(folder)
     }
@@ -115,7 +113,6 @@ export function createResultsReporter({
   }
 
   return {
-    onTestCaseResult: readAhead.request,
     async onTestRunEnd(allModules, unhandled, reason) {
       const modules = allModules.filter((module) => projects.has(module.project.name))
       const isAskedFor = selection.expected.length + selection.excluded.length > 0

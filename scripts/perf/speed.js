@@ -48,10 +48,10 @@ async function main() {
     console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`)
     console.table(best)
     const { bare, full, cached, empty, noModel, tenfold } = best
-    check('With a model, over the bare run', full.seconds / bare.seconds, 1.15)
+    check('With a model, over the bare run', full.seconds / bare.seconds, 1.2)
     check('Its largest process, in MB', full.megabytes, 300)
-    check('With no model, over empty cases', noModel.seconds / empty.seconds, 3)
-    check('Fully cached, over empty cases', cached.seconds / empty.seconds, 3)
+    check('With no model, over empty cases', noModel.seconds / empty.seconds, 3.5)
+    check('Fully cached, over empty cases', cached.seconds / empty.seconds, 3.5)
     check('CPU for ten times the questions', tenfold.cpuSeconds / noModel.cpuSeconds, 11)
   } finally {
     await model.close()

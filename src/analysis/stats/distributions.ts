@@ -15,11 +15,6 @@ function cephes(): Cephes {
   return loaded
 }
 
-/** For a process that has time to spare before it needs them. */
-export function loadDistributions(): void {
-  cephes()
-}
-
 const quantiles = new Map<string, number>()
 
 export function tQuantile(probability: number, degreesOfFreedom: number): number {
