@@ -12,7 +12,7 @@ import {
   readManifest,
   readStores,
 } from '../src/results/run-folder.ts'
-import { writeAtomically, writeJson } from '../src/support/atomic-write.ts'
+import { writeAtomically, writeJson } from '../src/support/disk.ts'
 import { formatHtml } from './html/index.ts'
 import { formatPullRequest, formatReport } from './markdown.ts'
 

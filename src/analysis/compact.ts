@@ -4,7 +4,7 @@ import type { CaseRecord, Manifest, SlimRecord } from '../contract/record.ts'
 import { parseEntry } from '../results/ledger.ts'
 import { type Place, readLineAt, readLines } from '../results/lines.ts'
 import { FILES, slim } from '../results/run-folder.ts'
-import { writeAtomically } from '../support/atomic-write.ts'
+import { writeAtomically } from '../support/disk.ts'
 import { UserError } from '../support/errors.ts'
 import { createRefiner } from './diagnosis/refine.ts'
 
