@@ -5,11 +5,9 @@ import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import { trackJobs, untilStable } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { withSpeaker } from '../src/text/render.ts'
-import { assignedId } from './shared/assigned-id.ts'
-import { deleteAt } from './shared/delete.ts'
 import { originIn, trackOrigins } from './shared/origins.ts'
-import { allPages } from './shared/pages.ts'
-import { quietTimes } from './shared/settling.ts'
+import { quietTimes } from './shared/readiness.ts'
+import { allPages, assignedId, deleteAt } from './shared/server.ts'
 
 const DEFAULT_URL = 'https://app.backboard.io/api'
 const PAGE_SIZE = 100

@@ -7,9 +7,7 @@ import { type JobStatus, trackJobs } from '../src/adapter/wait.ts'
 import type { Call, Memory, Query, Scope, Store } from '../src/contract/adapter.ts'
 import { CallError, isCallError, UserError } from '../src/support/errors.ts'
 import { withDate, withSpeaker } from '../src/text/render.ts'
-import { assignedId } from './shared/assigned-id.ts'
-import { deleteAt } from './shared/delete.ts'
-import { serverVersion } from './shared/server-version.ts'
+import { assignedId, deleteAt, serverVersion } from './shared/server.ts'
 
 // A token lasts an hour by default.
 const TOKEN_REUSE_MS = 600_000

@@ -5,9 +5,8 @@ import { createHttp, type Http } from '../src/adapter/http.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import { untilStable } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store, Turn } from '../src/contract/adapter.ts'
-import { allPages } from './shared/pages.ts'
-import { serverSessions } from './shared/server-sessions.ts'
-import { serverVersion } from './shared/server-version.ts'
+import { serverSessions } from './shared/origins.ts'
+import { allPages, serverVersion } from './shared/server.ts'
 
 const MAX_MESSAGES = 500
 const PAGE_SIZE = 100

@@ -10,7 +10,7 @@ import {
   MODEL_VARIABLES,
   reasoningEffortOf,
   versionWith,
-} from './shared/models.ts'
+} from './shared/options.ts'
 
 const graphitiOptions = extractionOptions.extend({
   url: z.url({ protocol: /^(?:rediss?|(?:bolt|neo4j)(?:\+s|\+ssc)?)$/ }).optional(),

@@ -8,11 +8,8 @@ import type { Call, Scope, Store } from '../src/contract/adapter.ts'
 import { CallError } from '../src/support/errors.ts'
 import { withDate, withSpeaker } from '../src/text/render.ts'
 import { hitsOf, listing, recalled, reflection } from './hindsight/facts.ts'
-import { trackContainer } from './shared/container.ts'
-import { deleteAt } from './shared/delete.ts'
-import { allPages } from './shared/pages.ts'
-import { presetOption, withPreset } from './shared/preset.ts'
-import { serverVersion } from './shared/server-version.ts'
+import { presetOption, withPreset } from './shared/options.ts'
+import { allPages, deleteAt, serverVersion, trackContainer } from './shared/server.ts'
 
 const PAGE_SIZE = 100
 // Recall takes a token budget in place of a count. This one is roomy enough not to cut top-k short.

@@ -2,7 +2,7 @@ import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp } from '../src/adapter/http.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import { honchoOptions, openStore } from './honcho/store.ts'
-import { withPreset } from './shared/preset.ts'
+import { withPreset } from './shared/options.ts'
 
 export default defineAdapter({
   name: 'honcho',

@@ -7,7 +7,7 @@ import { withDate, withSpeaker } from '../src/text/render.ts'
 import { createEmbedder, type Embedder } from './lancedb/embedder.ts'
 import type { Hit, LanceDb, Row } from './lancedb/sdk.ts'
 import { inFolders, storesFolder } from './shared/folder-store.ts'
-import { embedderOptions, isLocal, MODEL_VARIABLES, versionWith } from './shared/models.ts'
+import { embedderOptions, isLocal, MODEL_VARIABLES, versionWith } from './shared/options.ts'
 
 const PACKAGE = '@lancedb/lancedb'
 const TABLE = 'turns'

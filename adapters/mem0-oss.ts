@@ -14,7 +14,7 @@ import {
   MODEL_VARIABLES,
   reasoningEffortOf,
   versionWith,
-} from './shared/models.ts'
+} from './shared/options.ts'
 
 const EVERYTHING = 1_000_000
 

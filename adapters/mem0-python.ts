@@ -9,7 +9,7 @@ import {
   modelsFolder,
   reasoningEffortOf,
   versionWith,
-} from './shared/models.ts'
+} from './shared/options.ts'
 
 export default defineAdapter({
   name: 'mem0-python',

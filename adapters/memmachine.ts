@@ -5,11 +5,9 @@ import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import { untilStable } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { withDate, withSpeaker } from '../src/text/render.ts'
-import { trackContainer } from './shared/container.ts'
-import { interleave } from './shared/interleave.ts'
-import { allPages } from './shared/pages.ts'
-import { serverVersion } from './shared/server-version.ts'
-import { contentOf } from './shared/settling.ts'
+import { interleave } from './shared/hits.ts'
+import { contentOf } from './shared/readiness.ts'
+import { allPages, serverVersion, trackContainer } from './shared/server.ts'
 
 const PAGE_SIZE = 100
 // The server lets its last few messages wait for five minutes before it extracts from them.

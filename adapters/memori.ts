@@ -9,8 +9,9 @@ import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { packageVersion } from '../src/support/package.ts'
 import { shorten } from '../src/support/terminal-text.ts'
 import { withDate, withSpeaker } from '../src/text/render.ts'
-import { presetOption, withPassages, withPreset } from './shared/preset.ts'
-import { contentOf, quietTimes } from './shared/settling.ts'
+import { withPassages } from './shared/hits.ts'
+import { presetOption, withPreset } from './shared/options.ts'
+import { contentOf, quietTimes } from './shared/readiness.ts'
 import { roleOf } from './shared/turns.ts'
 
 const PROBE_LIMIT = 50

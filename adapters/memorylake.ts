@@ -4,10 +4,8 @@ import { createHttp, type Http } from '../src/adapter/http.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import { trackJobs } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store, Turn } from '../src/contract/adapter.ts'
-import { assignedId } from './shared/assigned-id.ts'
-import { deleteAt } from './shared/delete.ts'
 import { originIn, trackOrigins } from './shared/origins.ts'
-import { allPages } from './shared/pages.ts'
+import { allPages, assignedId, deleteAt } from './shared/server.ts'
 
 const DEFAULT_URL = 'https://app.memorylake.ai/openapi/memorylake'
 const PAGE_SIZE = 200

@@ -15,7 +15,7 @@ import {
   isLocal,
   MODEL_VARIABLES,
   modelsFolder,
-} from './shared/models.ts'
+} from './shared/options.ts'
 
 // Mnemosyne deletes working memories beyond 10,000 rows or 168 hours.
 const NEVER_TRIM = { MNEMOSYNE_WM_MAX_ITEMS: '100000000', MNEMOSYNE_WM_TTL_HOURS: '876000' }

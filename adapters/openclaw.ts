@@ -3,7 +3,7 @@ import { BACKENDS } from './openclaw/backends.ts'
 import { createHomes } from './openclaw/home.ts'
 import { openclawOptions, resolveSetup } from './openclaw/setup.ts'
 import { openStore } from './openclaw/store.ts'
-import { MODEL_VARIABLES } from './shared/models.ts'
+import { MODEL_VARIABLES } from './shared/options.ts'
 
 export default defineAdapter({
   name: 'openclaw',

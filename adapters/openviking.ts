@@ -7,13 +7,10 @@ import type { JobStatus } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { UserError } from '../src/support/errors.ts'
 import { withSpeaker } from '../src/text/render.ts'
-import { trackContainer } from './shared/container.ts'
-import { deleteAt } from './shared/delete.ts'
-import { allPages } from './shared/pages.ts'
-import { serverSessions } from './shared/server-sessions.ts'
-import { serverVersion } from './shared/server-version.ts'
+import { serverSessions } from './shared/origins.ts'
+import { waitForJob } from './shared/readiness.ts'
+import { allPages, deleteAt, serverVersion, trackContainer } from './shared/server.ts'
 import { roleOf } from './shared/turns.ts'
-import { waitForJob } from './shared/wait-for-job.ts'
 
 const MAX_MESSAGES = 100
 const PAGE_SIZE = 100

@@ -10,7 +10,7 @@ import {
   MODEL_VARIABLES,
   reasoningEffortOf,
   versionWith,
-} from './shared/models.ts'
+} from './shared/options.ts'
 import { roleOf, spokenParts } from './shared/turns.ts'
 
 const NAME = 'oracle-agent-memory'

@@ -8,8 +8,8 @@ import { untilStable } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { CallError } from '../src/support/errors.ts'
 import { shorten } from '../src/support/terminal-text.ts'
-import { deleteAt } from './shared/delete.ts'
-import { sessionLog } from './shared/session-log.ts'
+import { sessionLog } from './shared/origins.ts'
+import { deleteAt } from './shared/server.ts'
 import { roleOf, spokenParts } from './shared/turns.ts'
 
 const MAX_LISTED = 1000

@@ -1,7 +1,7 @@
 import { defineAdapter } from '../src/adapter/define.ts'
 import { createHttp } from '../src/adapter/http.ts'
 import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { withPreset } from './shared/preset.ts'
+import { withPreset } from './shared/options.ts'
 import { openCloudStore } from './supermemory/cloud.ts'
 import { openServerStore } from './supermemory/server.ts'
 import { supermemoryOptions } from './supermemory/shared.ts'

@@ -4,10 +4,10 @@ import type { Http } from '../src/adapter/http.ts'
 import type { JobStatus } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Session, Store } from '../src/contract/adapter.ts'
 import { withDate, withSpeaker } from '../src/text/render.ts'
-import { allPages } from './shared/pages.ts'
-import { metadataOf, originOf } from './shared/session-metadata.ts'
+import { metadataOf, originOf } from './shared/origins.ts'
+import { waitForJob } from './shared/readiness.ts'
+import { allPages } from './shared/server.ts'
 import { roleOf } from './shared/turns.ts'
-import { waitForJob } from './shared/wait-for-job.ts'
 import { connect, versionOf } from './vertex-memory-bank/engine.ts'
 
 const MAX_RESULTS = 100

@@ -8,7 +8,7 @@ import type { Call, Memory, Scope, Session, Store } from '../src/contract/adapte
 import { CallError, type FailureKind } from '../src/support/errors.ts'
 import { shorten } from '../src/support/terminal-text.ts'
 import { withSpeaker } from '../src/text/render.ts'
-import { contentOf, quietTimes } from './shared/settling.ts'
+import { contentOf, quietTimes } from './shared/readiness.ts'
 import { roleOf } from './shared/turns.ts'
 
 const DEFAULT_HOST = 'api-knowledgebase.mlp.cn-beijing.volces.com'

@@ -7,13 +7,11 @@ import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
 import { type JobStatus, trackJobs } from '../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
 import { CallError } from '../src/support/errors.ts'
-import { assignedId } from './shared/assigned-id.ts'
-import { deleteAt } from './shared/delete.ts'
-import { interleave } from './shared/interleave.ts'
-import { allPages } from './shared/pages.ts'
-import { presetOption, withPreset } from './shared/preset.ts'
+import { interleave } from './shared/hits.ts'
+import { presetOption, withPreset } from './shared/options.ts'
+import { waitForJob } from './shared/readiness.ts'
+import { allPages, assignedId, deleteAt } from './shared/server.ts'
 import { spokenParts } from './shared/turns.ts'
-import { waitForJob } from './shared/wait-for-job.ts'
 
 const MAX_EPISODE_CHARACTERS = 10_000
 const MAX_ITEMS_PER_REQUEST = 350

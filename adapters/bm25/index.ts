@@ -1,5 +1,4 @@
-import { isUnspaced } from '../../src/text/segment.ts'
-import { terms } from '../../src/text/terms.ts'
+import { isUnspaced, terms } from '../../src/text/terms.ts'
 
 // The usual values, as in Lucene.
 const K1 = 1.2

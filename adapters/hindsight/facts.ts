@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Memory } from '../../src/contract/adapter.ts'
-import { withEventDates, withPassages } from '../shared/preset.ts'
+import { withEventDates, withPassages } from '../shared/hits.ts'
 
 const fact = z.object({
   id: z.string().nullish(),

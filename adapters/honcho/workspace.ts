@@ -3,8 +3,7 @@ import type { Http } from '../../src/adapter/http.ts'
 import { pollUntil } from '../../src/adapter/wait.ts'
 import type { Call, Memory } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
-import { deleteAt } from '../shared/delete.ts'
-import { allPages } from '../shared/pages.ts'
+import { allPages, deleteAt } from '../shared/server.ts'
 
 const PAGE_SIZE = 100
 const ENQUEUE_TIMEOUT_MS = 120_000

@@ -12,7 +12,7 @@ import {
   endpointOf,
   isLocal,
   modelsFolder,
-} from '../shared/models.ts'
+} from '../shared/options.ts'
 
 const DEFAULT_LOCAL_MODEL = 'Xenova/all-MiniLM-L6-v2'
 const BATCH_SIZE = 32

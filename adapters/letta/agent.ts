@@ -3,10 +3,8 @@ import type { Http } from '../../src/adapter/http.ts'
 import type { Call, Memory, Scope, Session, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { transcript } from '../../src/text/render.ts'
-import { assignedId } from '../shared/assigned-id.ts'
-import { deleteAt } from '../shared/delete.ts'
 import { originIn, trackOrigins } from '../shared/origins.ts'
-import { allPages } from '../shared/pages.ts'
+import { allPages, assignedId, deleteAt } from '../shared/server.ts'
 import { archiveOf, openArchive, passage, post } from './archive.ts'
 
 const PAGE_SIZE = 100

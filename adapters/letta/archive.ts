@@ -2,10 +2,15 @@ import { z } from 'zod'
 import { batches } from '../../src/adapter/batch.ts'
 import type { Http } from '../../src/adapter/http.ts'
 import type { Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
-import { type AssignedId, assignedId } from '../shared/assigned-id.ts'
-import { deleteAt } from '../shared/delete.ts'
-import { type Origin, type Origins, originIn } from '../shared/origins.ts'
-import { metadataOf, originOf, sessionFields } from '../shared/session-metadata.ts'
+import {
+  metadataOf,
+  type Origin,
+  type Origins,
+  originIn,
+  originOf,
+  sessionFields,
+} from '../shared/origins.ts'
+import { type AssignedId, assignedId, deleteAt } from '../shared/server.ts'
 import { spokenParts } from '../shared/turns.ts'
 
 // A passage holds 8,192 tokens, and in some scripts a character is a token.

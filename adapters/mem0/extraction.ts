@@ -3,7 +3,7 @@ import { z } from 'zod'
 import type { Http } from '../../src/adapter/http.ts'
 import type { Call } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
-import { deleteAt } from '../shared/delete.ts'
+import { deleteAt } from '../shared/server.ts'
 import type { Message, Write } from './writes.ts'
 
 /** A fact that any working extractor keeps. */

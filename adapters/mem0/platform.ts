@@ -5,10 +5,10 @@ import { type JobStatus, trackJobs } from '../../src/adapter/wait.ts'
 import type { Adapter, Call, Scope, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { withSpeaker } from '../../src/text/render.ts'
-import { allPages } from '../shared/pages.ts'
-import { metadataOf } from '../shared/session-metadata.ts'
+import { metadataOf } from '../shared/origins.ts'
+import { waitForJob } from '../shared/readiness.ts'
+import { allPages } from '../shared/server.ts'
 import { roleOf } from '../shared/turns.ts'
-import { waitForJob } from '../shared/wait-for-job.ts'
 import { type Mem0Options, memories, results } from './shared.ts'
 
 const PAGE_SIZE = 200

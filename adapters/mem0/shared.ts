@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Memory } from '../../src/contract/adapter.ts'
-import { extractionOptions } from '../shared/models.ts'
-import { originOf, sessionFields } from '../shared/session-metadata.ts'
+import { extractionOptions } from '../shared/options.ts'
+import { originOf, sessionFields } from '../shared/origins.ts'
 
 export const mem0Options = z.strictObject({
   edition: z.enum(['platform', 'server']).default('platform'),

@@ -1,6 +1,6 @@
 import type { Session, Turn } from '../../src/contract/adapter.ts'
 import { dayOf, withDate } from '../../src/text/render.ts'
-import { metadataOf } from '../shared/session-metadata.ts'
+import { metadataOf } from '../shared/origins.ts'
 import { batchesOfText, spokenParts } from '../shared/turns.ts'
 
 export interface Message {

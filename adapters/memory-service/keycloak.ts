@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { createHttp, type HttpOptions } from '../../src/adapter/http.ts'
 import type { Call, ScopeState } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
-import { deleteAt } from '../shared/delete.ts'
+import { deleteAt } from '../shared/server.ts'
 import type { Options } from './options.ts'
 
 const MAX_RENEWAL_LEAD_MS = 60_000

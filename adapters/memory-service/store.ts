@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Call, Scope, Store } from '../../src/contract/adapter.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { assignedId } from '../shared/assigned-id.ts'
+import { assignedId } from '../shared/server.ts'
 import type { Cognition } from './cognition.ts'
 import { type Conversation, conversationOf } from './conversation.ts'
 import type { Options } from './options.ts'

@@ -3,7 +3,7 @@ import { createHttp, type Http } from '../../src/adapter/http.ts'
 import { optionOrEnv } from '../../src/adapter/require.ts'
 import type { Adapter, Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
-import { sessionLog } from '../shared/session-log.ts'
+import { sessionLog } from '../shared/origins.ts'
 import {
   type Found,
   type MemosOptions,

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { reasoningEffortOf } from '../shared/models.ts'
+import { reasoningEffortOf } from '../shared/options.ts'
 import type { BackendName, Setup } from './setup.ts'
 
 export const AGENT = 'main'

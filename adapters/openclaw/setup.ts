@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { optionOrEnv } from '../../src/adapter/require.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { type Endpoint, extractionModels, modelOptions, versionWith } from '../shared/models.ts'
+import { type Endpoint, extractionModels, modelOptions, versionWith } from '../shared/options.ts'
 
 const TESTED_VERSION = '2026.9.6'
 const LANCEDB_PACKAGES = '@lancedb/lancedb@0.27.2 apache-arrow@18.1.0'

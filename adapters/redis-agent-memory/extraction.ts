@@ -1,8 +1,7 @@
 import { untilStable } from '../../src/adapter/wait.ts'
 import type { Call, Memory, Scope, Session } from '../../src/contract/adapter.ts'
 import { dayOf } from '../../src/text/render.ts'
-import { contentOf } from '../shared/settling.ts'
-import { nothingExtracted, stepSessions } from '../shared/silent-sessions.ts'
+import { contentOf, nothingExtracted, stepSessions } from '../shared/readiness.ts'
 
 const SERVICE = 'Redis Agent Memory'
 

@@ -3,9 +3,8 @@ import type { Http } from '../../src/adapter/http.ts'
 import { trackJobs } from '../../src/adapter/wait.ts'
 import type { Scope, Store } from '../../src/contract/adapter.ts'
 import { transcript } from '../../src/text/render.ts'
-import { deleteAt } from '../shared/delete.ts'
-import { allPages } from '../shared/pages.ts'
-import { metadataOf } from '../shared/session-metadata.ts'
+import { metadataOf } from '../shared/origins.ts'
+import { allPages, deleteAt } from '../shared/server.ts'
 import {
   accepted,
   currentMemories,

@@ -4,9 +4,8 @@ import { trackJobs } from '../../src/adapter/wait.ts'
 import type { Call, Scope, Store } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
 import { transcript } from '../../src/text/render.ts'
-import { deleteAt } from '../shared/delete.ts'
-import { allPages } from '../shared/pages.ts'
-import { metadataOf } from '../shared/session-metadata.ts'
+import { metadataOf } from '../shared/origins.ts'
+import { allPages, deleteAt } from '../shared/server.ts'
 import {
   accepted,
   currentMemories,

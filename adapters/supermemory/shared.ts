@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import type { JobStatus } from '../../src/adapter/wait.ts'
 import type { Memory } from '../../src/contract/adapter.ts'
-import { presetOption, withEventDates } from '../shared/preset.ts'
-import { originOf, sessionFields } from '../shared/session-metadata.ts'
+import { withEventDates } from '../shared/hits.ts'
+import { presetOption } from '../shared/options.ts'
+import { originOf, sessionFields } from '../shared/origins.ts'
 
 export const PAGE_SIZE = 100
 

@@ -3,9 +3,15 @@ import { CHAT_COUNTS, shortenedChat, type Tier } from '../../datasets/catalogue/
 import type { Dataset, LoadContext, Question, Scenario } from '../../src/contract/benchmark.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { hashOf } from '../../src/support/hash.ts'
-import { sessionsOf, turnId } from './batches.ts'
-import { type Chat, type ChatSource, type Outline, openChatFile } from './chat.ts'
-import type { Options } from './options.ts'
+import type { Options } from './benchmark.ts'
+import {
+  type Chat,
+  type ChatSource,
+  type Outline,
+  openChatFile,
+  sessionsOf,
+  turnId,
+} from './chat.ts'
 import type { ProbingQuestion } from './questions.ts'
 import { chatsAt, chatsOfTier } from './sources.ts'
 import { parseTiers, TIERS } from './tiers.ts'

@@ -4,11 +4,12 @@ import type {
   JudgePrompt,
   Protocol,
   ProtocolContext,
+  Question,
 } from '../../src/contract/benchmark.ts'
 import type { MetricSpec } from '../../src/contract/record.ts'
-import { gradeOfNuggets } from '../../src/scoring/verdicts.ts'
-import { lexicalNugget, lexicalPositions, lexicalSameEvent } from './lexical.ts'
-import type { Options } from './options.ts'
+import { isAbstention, lexicalLabel, lexicalScore } from '../../src/scoring/lexical.ts'
+import { gradeOfNuggets, type ScoreVerdict } from '../../src/scoring/verdicts.ts'
+import type { Options } from './benchmark.ts'
 import { alignLines, scoreAlignment, scorePositions } from './ordering.ts'
 import { builtinPrompts, type Prompts } from './prompts.ts'
 import { publishedPrompts } from './published.ts'
@@ -129,4 +130,32 @@ function describeOrder(score: number, coverage: number): string {
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length
+}
+
+const LEAD_IN = /^LLM response should (?:(?!avoid)[a-z ]{1,20}:)?\s*/i
+const PROHIBITION = /^avoids?\b:?\s*(?:\w+ing\s)?/i
+
+/** Scores a nugget by its words, less the lead-in that most nuggets share. */
+export function lexicalNugget(question: Question, nugget: string, answer: string): ScoreVerdict {
+  if (question.unanswerable) {
+    const { correct, reason = '' } = lexicalLabel(question, answer)
+    return { score: Number(correct), reason }
+  }
+  const content = nugget.replace(LEAD_IN, '')
+  if (!PROHIBITION.test(content)) return lexicalScore(content, answer)
+  if (answer.trim() === '' || isAbstention(answer)) {
+    return { score: 0, reason: 'The reply does not answer.' }
+  }
+  const { score, reason } = lexicalScore(content.replace(PROHIBITION, ''), answer)
+  return { score: 1 - score, reason: `${reason} It should avoid them.` }
+}
+
+export function lexicalSameEvent(event: string, line: string): boolean {
+  return lexicalScore(event.replace(LEAD_IN, ''), line).score === 1
+}
+
+/** For each event, the number of the first line that tells of it, or -1. */
+export function lexicalPositions(events: string[], answer: string): number[] {
+  const lines = answer.split('\n')
+  return events.map((event) => lines.findIndex((line) => lexicalSameEvent(event, line)) + 1 || -1)
 }

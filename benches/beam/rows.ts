@@ -1,12 +1,15 @@
-import { basename } from 'node:path'
+import { createWriteStream, existsSync } from 'node:fs'
+import { mkdir, rename, rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
 import { z } from 'zod'
+import { hashFile } from '../../src/data/checksum.ts'
 import { textField } from '../../src/data/fields.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { parsePythonLiteral } from '../../src/data/python-literal.ts'
-import { messageOf } from '../../src/support/errors.ts'
-import { chatPartSchema } from './batches.ts'
-import { type ChatSource, INDEX_VERSION, outlineOf } from './chat.ts'
-import { isParquet, parquetAsJsonLines } from './parquet.ts'
+import { readBytes, statFile } from '../../src/support/disk.ts'
+import { isUserError, messageOf, UserError } from '../../src/support/errors.ts'
+import { type ChatSource, chatPartSchema, INDEX_VERSION, outlineOf } from './chat.ts'
 import { questionsSchema } from './questions.ts'
 import { tierIn } from './tiers.ts'
 
@@ -46,4 +49,66 @@ function parseIfText(value: unknown, context: z.RefinementCtx): unknown {
     context.addIssue(messageOf(error).replace(/\.$/, ''))
     return z.NEVER
   }
+}
+
+const FORMAT_VERSION = 1
+const MAGIC = 'PAR1'
+
+export function isParquet(path: string): boolean {
+  statFile(path)
+  return readBytes(path, 0, MAGIC.length).toString('latin1') === MAGIC
+}
+
+/**
+ * A copy of some columns in the cache, one row a line. Parquet decodes a whole row group to give
+ * one row, so this is done once, and later runs read one chat at a time.
+ */
+export async function parquetAsJsonLines(
+  path: string,
+  columns: string[],
+  cacheDir: string,
+): Promise<string> {
+  const folder = `${FORMAT_VERSION}-${await hashFile(path, cacheDir)}`
+  const copy = join(cacheDir, 'indexes', folder, `${basename(path)}.jsonl`)
+  if (existsSync(copy)) return copy
+  const partial = `${copy}.${crypto.randomUUID()}`
+  try {
+    await mkdir(dirname(copy), { recursive: true })
+    await pipeline(readLines(path, columns), createWriteStream(partial))
+    await rename(partial, copy)
+    return copy
+  } catch (cause) {
+    await rm(partial, { force: true }).catch(() => {})
+    if (isUserError(cause)) throw cause
+    throw new UserError(
+      `${path} cannot be unpacked into ${dirname(copy)} (${messageOf(cause)}). ` +
+        'Free some space, or set MEMTRIAL_CACHE to a folder that can be written.',
+      { cause },
+    )
+  }
+}
+
+async function* readLines(path: string, columns: string[]): AsyncGenerator<string> {
+  const parquet = await import('hyparquet')
+  try {
+    const file = await parquet.asyncBufferFromFile(path)
+    const metadata = await parquet.parquetMetadataAsync(file)
+    let rowStart = 0
+    for (const group of metadata.row_groups) {
+      const rowEnd = rowStart + Number(group.num_rows)
+      const rows = await parquet.parquetReadObjects({ file, metadata, columns, rowStart, rowEnd })
+      for (const row of rows) yield `${JSON.stringify(row, withoutBigInts)}\n`
+      rowStart = rowEnd
+    }
+  } catch (cause) {
+    throw new UserError(
+      `${path} cannot be read as BEAM's Parquet (${messageOf(cause)}). Download it again, or ` +
+        `save the columns ${columns.join(', ')} with Snappy compression or as JSON Lines.`,
+      { cause },
+    )
+  }
+}
+
+function withoutBigInts(_key: string, value: unknown): unknown {
+  return typeof value === 'bigint' ? Number(value) : value
 }

@@ -2,8 +2,8 @@ import { long, medium } from '../../datasets/catalogue/halumem.ts'
 import type { Dataset, HistorySession, LoadContext, Step } from '../../src/contract/benchmark.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
-import { countCharacters } from '../shared/history.ts'
-import type { Options } from './options.ts'
+import { countCharacters } from '../../src/text/tokens.ts'
+import type { Options } from './benchmark.ts'
 import { type Point, type User, type UserSession, userSchema } from './schema.ts'
 import {
   extractionOf,

@@ -2,7 +2,7 @@ import { splits } from '../../datasets/catalogue/longmemeval.ts'
 import type { Dataset, LoadContext, Question } from '../../src/contract/benchmark.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
-import { countCharacters } from '../shared/history.ts'
+import { countCharacters } from '../../src/text/tokens.ts'
 import { historyOf, type QuestionRecord, recordSchema } from './record.ts'
 
 const INDEX_VERSION = 1

@@ -1,8 +1,7 @@
 import type { Memory } from '../../src/contract/adapter.ts'
 import type { Question } from '../../src/contract/benchmark.ts'
 import type { MetricSpec, Scores } from '../../src/contract/record.ts'
-import type { Options } from './options.ts'
-import { type RankingScores, scoreRanking, scoreSpanning } from './ranking.ts'
+import type { Options } from './benchmark.ts'
 import { isUserTurn, sessionOfTurn } from './record.ts'
 
 const LEVELS = { session: 'Session', turn: 'Turn' }
@@ -91,4 +90,40 @@ function sessionsByTurns(turns: string[], goldTurns: string[]): Scorer {
   const sessionOf = (turn: string): string => `${sessionOfTurn(turn)}:${goldTurns.includes(turn)}`
   const gold = { ids: new Set(goldTurns.map(sessionOf)), units: goldTurns.length }
   return (k) => scoreSpanning(turns.map(sessionOf), gold, k)
+}
+
+/** What should be found. */
+export interface Gold {
+  ids: ReadonlySet<string>
+  /** The corpus's units that bear one of the ids. Several can share one. */
+  units: number
+}
+
+export interface RankingScores {
+  recallAll: number
+  recallAny: number
+  ndcg: number
+}
+
+/** LongMemEval's retrieval measures for the first `k` of `ranked`. */
+export function scoreRanking(ranked: readonly string[], gold: Gold, k: number): RankingScores {
+  const top = ranked.slice(0, k)
+  const ideal = discountedGain(new Array(Math.min(k, gold.units)).fill(true))
+  return {
+    recallAll: Number([...gold.ids].every((id) => top.includes(id))),
+    recallAny: Number(top.some((id) => gold.ids.has(id))),
+    ndcg: ideal > 0 ? discountedGain(top.map((id) => gold.ids.has(id))) / ideal : 0,
+  }
+}
+
+/** For the sessions of ranked turns: the cut-off grows until it spans `k` different sessions. */
+export function scoreSpanning(ranked: readonly string[], gold: Gold, k: number): RankingScores {
+  const seen = new Set<string>()
+  const last = ranked.findIndex((id) => seen.add(id).size === k)
+  return scoreRanking(ranked, gold, last < 0 ? Math.max(k, ranked.length + 1) : last + 1)
+}
+
+/** Upstream's discount, under which ranks 1 and 2 weigh the same. */
+function discountedGain(hits: boolean[]): number {
+  return hits.reduce((sum, hit, index) => sum + Number(hit) / Math.max(1, Math.log2(index + 1)), 0)
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import {
   officialJudge,
   officialRunner,
@@ -5,11 +6,19 @@ import {
   personas,
 } from '../../datasets/catalogue/memconflict.ts'
 import type { Benchmark } from '../../src/contract/benchmark.ts'
-import { answerRows } from './answers.ts'
-import { load } from './load.ts'
-import { type Options, optionsSchema } from './options.ts'
+import { answerPromptOption } from '../shared/published.ts'
+import { answerRows, load } from './load.ts'
 import { protocol } from './protocol.ts'
 import { CONFLICTS, type Conflict } from './schema.ts'
+
+export const optionsSchema = z.strictObject({
+  /** Under `penalty`, a wrong answer scores -1 and only a missing one 0. */
+  rubric: z.enum(['standard', 'penalty']).default('standard'),
+  answerPrompt: answerPromptOption,
+})
+
+export type Options = z.output<typeof optionsSchema>
+export type Rubric = Options['rubric']
 
 const memconflict: Benchmark<Options, Conflict> = {
   name: 'memconflict',

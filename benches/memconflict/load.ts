@@ -1,10 +1,18 @@
+import { z } from 'zod'
 import { personas } from '../../datasets/catalogue/memconflict.ts'
 import type { Dataset, HistorySession, LoadContext, Step } from '../../src/contract/benchmark.ts'
+import { integerField, textField } from '../../src/data/fields.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
-import { countCharacters } from '../shared/history.ts'
-import { annotationsOf } from './annotations.ts'
-import { type Conflict, type Persona, type PersonaSession, personaSchema } from './schema.ts'
+import { checkShape } from '../../src/data/shape.ts'
+import { countCharacters } from '../../src/text/tokens.ts'
+import {
+  annotationsOf,
+  type Conflict,
+  type Persona,
+  type PersonaSession,
+  personaSchema,
+} from './schema.ts'
 
 const INDEX_VERSION = 1
 
@@ -79,4 +87,29 @@ function stepOf(session: PersonaSession): Step<Conflict> {
       data: question.conflict_type,
     })),
   }
+}
+
+const resultSchema = z.object({
+  ID: textField,
+  Full_Session_Chain: z.array(
+    z.object({
+      Session_ID: integerField,
+      Session_Questions: z.array(z.looseObject({ question_id: textField })).nullish(),
+    }),
+  ),
+})
+
+/** The official runners write each persona again, with their results inside its questions. */
+export function answerRows(
+  item: Record<string, unknown>,
+  place: string,
+): Record<string, unknown>[] | undefined {
+  if (!('Full_Session_Chain' in item)) return undefined
+  const persona = checkShape(resultSchema, item, place)
+  return persona.Full_Session_Chain.flatMap(({ Session_ID, Session_Questions }) =>
+    (Session_Questions ?? []).map(({ answer: _gold, ...question }) => ({
+      ...question,
+      id: `${persona.ID}/s${Session_ID}-${question.question_id}`,
+    })),
+  )
 }

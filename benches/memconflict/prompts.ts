@@ -1,6 +1,6 @@
 import type { Memory } from '../../src/contract/adapter.ts'
 import type { JudgePrompt, Prompt } from '../../src/contract/benchmark.ts'
-import type { Rubric } from './options.ts'
+import type { Rubric } from './benchmark.ts'
 import { byConflict, type Conflict } from './schema.ts'
 import type { Verdict } from './scores.ts'
 import { verdictReader } from './verdict.ts'

@@ -1,10 +1,10 @@
 import type { Attempt, Protocol, ProtocolContext } from '../../src/contract/benchmark.ts'
-import { lexicalVerdict } from './lexical.ts'
-import type { Options } from './options.ts'
+import type { Options } from './benchmark.ts'
 import { builtinPrompts } from './prompts.ts'
 import { publishedPrompts } from './published.ts'
 import type { Conflict } from './schema.ts'
 import { answerScoresOf, JUDGED_HITS, metricsOf, scoresOf, type Verdict } from './scores.ts'
+import { lexicalVerdict } from './verdict.ts'
 
 const NO_ANSWER: Verdict = { score: 0, diagnostic: 0, rank: 0, reason: 'The answer is empty.' }
 

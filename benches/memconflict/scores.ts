@@ -1,5 +1,5 @@
 import type { MetricSpec, Scores } from '../../src/contract/record.ts'
-import type { Rubric } from './options.ts'
+import type { Rubric } from './benchmark.ts'
 import type { Conflict } from './schema.ts'
 
 /** How many of the hits the judge sees. */

@@ -1,8 +1,8 @@
 import { questionsFile } from '../../datasets/catalogue/personamem.ts'
 import type { Benchmark } from '../../src/contract/benchmark.ts'
 import { type Choices, load } from './load.ts'
-import { type Options, optionsSchema } from './options.ts'
 import { protocol } from './protocol.ts'
+import { type Options, optionsSchema } from './source.ts'
 
 const personaMem: Benchmark<Options, Choices> = {
   name: 'personamem',

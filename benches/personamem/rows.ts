@@ -14,7 +14,7 @@ import { checkShape } from '../../src/data/shape.ts'
 import { messageOf, UserError } from '../../src/support/errors.ts'
 import { sha256 } from '../../src/support/hash.ts'
 import { LETTERS } from './choice.ts'
-import type { Size } from './options.ts'
+import type { Size } from './source.ts'
 
 const ROWS_VERSION = 1
 

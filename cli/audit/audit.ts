@@ -1,6 +1,5 @@
-import { casesOf } from '../../src/benchmark/cases.ts'
+import { casesOf, selectCases } from '../../src/benchmark/cases.ts'
 import { goldText } from '../../src/benchmark/golds.ts'
-import { selectCases } from '../../src/benchmark/select.ts'
 import type { Fallback } from '../../src/contract/record.ts'
 import { createGateway } from '../../src/model/gateway.ts'
 import { createModel } from '../../src/model/model.ts'

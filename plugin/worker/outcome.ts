@@ -3,7 +3,7 @@ import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
 import type { Settings } from '../../src/config/schema.ts'
 import type { CaseRecord } from '../../src/contract/record.ts'
 import { oneLine, shorten } from '../../src/support/terminal-text.ts'
-import { renderContext } from '../../src/text/memory-list.ts'
+import { renderContext } from '../../src/text/render.ts'
 import { CASE_ERROR, WRONG_ANSWER } from '../channel.ts'
 
 // Every character here crosses to the main process and into the UI; the rest is in the run folder.

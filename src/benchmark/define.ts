@@ -1,13 +1,12 @@
 import { resolve } from 'node:path'
 import type { Benchmark, Dataset, LoadContext } from '../contract/benchmark.ts'
 import { UserError } from '../support/errors.ts'
-import { checkGradable } from './own/grade.ts'
-import type { BenchmarkDefinition } from './own/input.ts'
-import { loadFiles, loadList } from './own/load.ts'
-import { ANSWER_TEMPLATE } from './own/prompts.ts'
-import { protocolOf } from './own/protocol.ts'
+import type { BenchmarkDefinition } from './custom/input.ts'
+import { loadFiles, loadList } from './custom/load.ts'
+import { ANSWER_TEMPLATE } from './custom/prompts.ts'
+import { checkGradable, protocolOf } from './custom/protocol.ts'
 
-export type * from './own/input.ts'
+export type * from './custom/input.ts'
 
 const OWN_SPLIT = 'default'
 

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { Role } from '../config/endpoints.ts'
 import type { Message } from '../contract/benchmark.ts'
 import type { Exchange } from '../model/exchange.ts'
-import { renderContext } from '../text/memory-list.ts'
+import { renderContext } from '../text/render.ts'
 import { FILES, readEntries, readMemories, readRecords } from './run-folder.ts'
 
 interface StoredMessage extends Message {

@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { loadAdapter } from '../adapter/load.ts'
-import type { Case } from '../benchmark/cases.ts'
-import { findScenarios } from '../benchmark/select.ts'
+import { type Case, findScenarios } from '../benchmark/cases.ts'
 import { createLimiter } from '../calls/limiter.ts'
 import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapters.ts'
 import type { Adapter } from '../contract/adapter.ts'

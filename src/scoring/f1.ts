@@ -1,6 +1,5 @@
 import { stem } from '../text/porter.ts'
-import { spaceWords } from '../text/segment.ts'
-import { pythonSplit } from './split.ts'
+import { spaceWords } from '../text/terms.ts'
 
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g
 // JavaScript's \b knows ASCII only, and would cut the last letter off "niña".
@@ -12,7 +11,7 @@ export function f1Tokens(text: string): string[] {
 }
 
 /** How many items the lists share, counting repeats as often as both have them. */
-export function overlap(answer: readonly string[], gold: readonly string[]): number {
+export function countShared(answer: readonly string[], gold: readonly string[]): number {
   const unmatched = new Map<string, number>()
   for (const item of gold) unmatched.set(item, (unmatched.get(item) ?? 0) + 1)
   let shared = 0
@@ -26,7 +25,7 @@ export function overlap(answer: readonly string[], gold: readonly string[]): num
 }
 
 function f1Of(answer: string[], gold: string[]): number {
-  const shared = overlap(answer, gold)
+  const shared = countShared(answer, gold)
   return shared === 0 ? 0 : (2 * shared) / (answer.length + gold.length)
 }
 
@@ -47,4 +46,12 @@ export function f1Mem0(answer: string, gold: string): number {
     ),
   ]
   return f1Of(distinctWords(answer), distinctWords(gold))
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: Python counts these as white space.
+const PYTHON_WORD = /[^\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g
+
+/** Python's `str.split()`, on which the published scorers rest. */
+export function pythonSplit(text: string): string[] {
+  return text.match(PYTHON_WORD) ?? []
 }

@@ -1,5 +1,8 @@
+import type { Memory } from '../contract/adapter.ts'
 import type { Protocol, Question } from '../contract/benchmark.ts'
-import type { MetricSpec } from '../contract/record.ts'
+import type { MetricSpec, Scores } from '../contract/record.ts'
+import { bleu, bleuTokens } from './bleu.ts'
+import { f1, f1Mem0 } from './f1.ts'
 
 const VERDICTS: MetricSpec[] = [
   { name: 'accuracy', label: 'Accuracy', kind: 'mean' },
@@ -39,4 +42,28 @@ export function metricsOf(protocol: Protocol, questions: readonly Question[]): M
   ]
   const own = new Map(protocol.metrics?.map((spec) => [spec.name, spec]))
   return [...new Map(specs.map((spec) => [spec.name, own.get(spec.name) ?? spec])).values()]
+}
+
+/** Word overlap with the gold text, where there is one. A benchmark may have its own F1. */
+export function textScores(answer: string, gold: string | null, ownF1?: number): Scores {
+  if (gold === null) return {}
+  const answerTokens = bleuTokens(answer)
+  const goldTokens = bleuTokens(gold)
+  return {
+    f1: ownF1 ?? f1(answer, gold),
+    f1Mem0: f1Mem0(answer, gold),
+    bleu: bleu(answerTokens, goldTokens, 1),
+    bleu4: bleu(answerTokens, goldTokens, 4),
+  }
+}
+
+/** How much of the evidence the hits come from: by turn, or by session where no turn is named. */
+export function evidenceScores(memories: Memory[], evidence: Question['evidence']): Scores {
+  const byTurn = Boolean(evidence?.turnIds?.length)
+  const wanted = new Set(byTurn ? evidence?.turnIds : evidence?.sessionIds)
+  if (wanted.size === 0) return {}
+  const found = [...wanted].filter((id) =>
+    memories.some((memory) => (byTurn ? memory.turnIds?.includes(id) : memory.sessionId === id)),
+  )
+  return { evidenceRecall: found.length / wanted.size, evidenceHit: Number(found.length > 0) }
 }

@@ -1,3 +1,5 @@
+import type { HistorySession } from '../contract/benchmark.ts'
+
 const CHARACTERS_PER_TOKEN = 4
 
 // Below this share of other scripts a text counts as Latin, so a π or a name leaves it as it is.
@@ -51,4 +53,11 @@ export function tokensOfLength(length: number): number {
 /** Four characters a token for English, and more tokens for other scripts. */
 export function estimateTokens(text: string): number {
   return tokensOfLength(weightedLength(text))
+}
+
+/** A scenario's `characters`. */
+export function countCharacters(sessions: HistorySession[]): number {
+  return sessions
+    .flatMap(({ turns }) => turns)
+    .reduce((sum, turn) => sum + weightedLength(turn.text), 0)
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import benchmark from '../../benches/longmemeval/benchmark.ts'
-import { scoreRanking, scoreSpanning } from '../../benches/longmemeval/ranking.ts'
+import { scoreRanking, scoreSpanning } from '../../benches/longmemeval/retrieval.ts'
 import { loadRecords, protocolOf, recordOf, user } from '../quick/benches/longmemeval/records.ts'
 import { createProject } from '../support/project.ts'
 import { loadPath, questionsOf } from '../support/scratch.ts'

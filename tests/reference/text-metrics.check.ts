@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { officialF1 } from '../../benches/locomo/f1.ts'
 import { CATEGORIES } from '../../benches/locomo/file.ts'
-import { bleuTokens } from '../../src/scoring/bleu-tokens.ts'
+import { bleuTokens } from '../../src/scoring/bleu.ts'
 import { f1Tokens } from '../../src/scoring/f1.ts'
-import { textScores } from '../../src/scoring/scores.ts'
+import { textScores } from '../../src/scoring/standard.ts'
 import { readGolden } from './shared.ts'
 
 const near = (value) => expect.closeTo(value, 9)

@@ -1,7 +1,13 @@
 import type { Adapter, Scope } from '../../contract/adapter.ts'
 import { messageOf } from '../../support/errors.ts'
-import { eventually, newScope, openProbe, type Probe, type Timing } from './driver.ts'
-import type { Outage } from './outage.ts'
+import {
+  type Driver,
+  eventually,
+  newScope,
+  type Outage,
+  openDriver,
+  type Timing,
+} from './driver.ts'
 import { quote, RULES, type Trial } from './rules.ts'
 import { DOG, type Fact, INSTRUMENT, JOB, SISTER } from './story.ts'
 
@@ -76,26 +82,26 @@ type Stores = Pick<Trial, 'timing' | 'openEmpty' | 'reopen' | 'clear'> & {
 }
 
 function trackStores(adapter: Adapter, timing: Timing): Stores {
-  const uncleared = new Set<Probe>()
-  const unclosed: Probe[] = []
+  const uncleared = new Set<Driver>()
+  const unclosed: Driver[] = []
   let opened = 0
-  const open = async (scope: Scope): Promise<Probe> => {
-    const probe = await openProbe(adapter, scope, timing)
-    unclosed.push(probe)
-    return probe
+  const open = async (scope: Scope): Promise<Driver> => {
+    const driver = await openDriver(adapter, scope, timing)
+    unclosed.push(driver)
+    return driver
   }
-  const clear = async (probe: Probe): Promise<void> => {
-    await probe.call((call) => probe.store.clear?.(call))
-    uncleared.delete(probe)
+  const clear = async (driver: Driver): Promise<void> => {
+    await driver.call((call) => driver.store.clear?.(call))
+    uncleared.delete(driver)
   }
   return {
     timing,
     clear,
     reopen: ({ scope }) => open(scope),
     async openEmpty() {
-      const probe = await open(newScope(opened++))
-      uncleared.add(probe)
-      return probe
+      const driver = await open(newScope(opened++))
+      uncleared.add(driver)
+      return driver
     },
     async clearRest() {
       const ids = (): string => [...uncleared].map(({ scope }) => scope.id).join(', ')
@@ -104,7 +110,7 @@ function trackStores(adapter: Adapter, timing: Timing): Stores {
         return { skipped: `the store has no \`clear\`; if it persists, remove ${ids()}` }
       }
       const errors: unknown[] = []
-      for (const probe of uncleared) await clear(probe).catch((error) => errors.push(error))
+      for (const driver of uncleared) await clear(driver).catch((error) => errors.push(error))
       if (errors.length > 0) throw new Error(`${ids()} may remain: ${messageOf(errors[0])}`)
     },
     async closeAll() {
@@ -123,12 +129,12 @@ async function fill({
   timing,
 }: Stores): Promise<Pick<Trial, 'main' | 'other' | 'late' | 'listedBeforeAdding'>> {
   const late: Fact[] = []
-  const expectFound = async (probe: Probe, fact: Fact): Promise<void> => {
-    const isFound = async (): Promise<boolean> => (await probe.recall(fact)).length > 0
+  const expectFound = async (driver: Driver, fact: Fact): Promise<void> => {
+    const isFound = async (): Promise<boolean> => (await driver.recall(fact)).length > 0
     if (await isFound()) return
     late.push(fact)
     if (await eventually(isFound, timing)) return
-    const hits = quote(await probe.search(fact.question))
+    const hits = quote(await driver.search(fact.question))
     throw new Error(`"${fact.question}" should find "${fact.marker}", but gave ${hits}.`)
   }
   const main = await openEmpty()

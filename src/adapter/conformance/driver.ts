@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { randomBytes } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
@@ -37,7 +38,7 @@ const memoriesSchema = z.array(
 )
 
 /** One store, driven as a run drives it. */
-export interface Probe {
+export interface Driver {
   scope: Scope
   store: Store
   call<T>(work: (call: Call) => Awaitable<T>): Promise<T>
@@ -62,8 +63,8 @@ export function newScope(index: number): Scope {
   }
 }
 
-export async function openProbe(adapter: Adapter, scope: Scope, timing: Timing): Promise<Probe> {
-  const call: Probe['call'] = (work) =>
+export async function openDriver(adapter: Adapter, scope: Scope, timing: Timing): Promise<Driver> {
+  const call: Driver['call'] = (work) =>
     withDeadline(
       ({ signal }) => work({ signal, retries: RETRIES }),
       timing.readyTimeoutMs,
@@ -75,7 +76,7 @@ export async function openProbe(adapter: Adapter, scope: Scope, timing: Timing):
       const isReady = (): Awaitable<boolean> => store.ready?.(context) ?? !store.ready
       return pollUntil(isReady, { signal: context.signal, pollMs: timing.pollMs })
     })
-  const search: Probe['search'] = async (text, wanted = TOP_K) => {
+  const search: Driver['search'] = async (text, wanted = TOP_K) => {
     const topK = Math.min(wanted, adapter.traits?.maxTopK ?? wanted)
     return checked('search', await call((context) => store.search({ text, topK }, context)))
   }
@@ -118,4 +119,44 @@ function checked(method: string, memories: Memory[]): Memory[] {
   if (!issue) return data as Memory[]
   const place = issue.path.length > 0 ? ` at ${issue.path.join('.')}` : ''
   throw new Error(`${method} must return an array of { text, … }; ${issue.message}${place}`)
+}
+
+/** Breaks the backend, or something that it needs, and returns the function that mends it. */
+export type Outage = () => Awaitable<() => Awaitable<unknown>>
+
+const offline = new AsyncLocalStorage<{ active: boolean }>()
+
+/** Whether the work rejects while the backend is out of reach. */
+export async function failsDuring(
+  outage: Outage | undefined,
+  driver: Driver,
+  work: (call: Call) => Promise<unknown>,
+): Promise<boolean> {
+  const mend = await outage?.()
+  try {
+    await driver.call(({ signal }) =>
+      outage ? work({ signal }) : withoutFetch(() => work({ signal: AbortSignal.abort() })),
+    )
+    return false
+  } catch {
+    return true
+  } finally {
+    await mend?.()
+  }
+}
+
+/** Only the work's own requests fail: other code in the process keeps its network. */
+async function withoutFetch(work: () => Promise<unknown>): Promise<void> {
+  const { fetch } = globalThis
+  const state = { active: true }
+  globalThis.fetch = (...request) =>
+    offline.getStore()?.active
+      ? Promise.reject(new TypeError('fetch failed', { cause: new Error('a staged outage') }))
+      : fetch(...request)
+  try {
+    await offline.run(state, work)
+  } finally {
+    state.active = false
+    globalThis.fetch = fetch
+  }
 }

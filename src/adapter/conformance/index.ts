@@ -3,7 +3,7 @@ import type { Adapter, Awaitable } from '../../contract/adapter.ts'
 import { CHECK_NAMES, type CheckOptions, type CheckResult, checkAdapter } from './check.ts'
 
 export { type CheckOptions, type CheckResult, checkAdapter } from './check.ts'
-export type { Outage } from './outage.ts'
+export type { Outage } from './driver.ts'
 
 // Every call has a deadline of its own, so Vitest's is switched off.
 const NO_TIMEOUT = 0

@@ -1,8 +1,15 @@
 import type { Memory, Traits } from '../../contract/adapter.ts'
 import { isCallError } from '../../support/errors.ts'
 import { shorten } from '../../support/terminal-text.ts'
-import { eventually, type Probe, stating, type Timing, TOP_K } from './driver.ts'
-import { failsDuring, type Outage } from './outage.ts'
+import {
+  type Driver,
+  eventually,
+  failsDuring,
+  type Outage,
+  stating,
+  type Timing,
+  TOP_K,
+} from './driver.ts'
 import { BOAT, BROAD_QUESTION, DOG, type Fact, INSTRUMENT, JOB, SISTER } from './story.ts'
 
 const SMALL_TOP_K = 2
@@ -17,15 +24,15 @@ export interface Trial {
   timing: Timing
   outage?: Outage
   /** Holds `MAIN_FACTS`. */
-  main: Probe
+  main: Driver
   /** Holds `SISTER`. */
-  other: Probe
+  other: Driver
   /** Facts that became searchable only after the store had said that it was ready. */
   late: Fact[]
   listedBeforeAdding: Memory[]
-  openEmpty(): Promise<Probe>
-  reopen(probe: Probe): Promise<Probe>
-  clear(probe: Probe): Promise<void>
+  openEmpty(): Promise<Driver>
+  reopen(driver: Driver): Promise<Driver>
+  clear(driver: Driver): Promise<void>
 }
 
 /** Throws when the rule is broken. */
@@ -39,8 +46,8 @@ function demand(holds: boolean, complaint: string): undefined {
   if (!holds) throw new Error(complaint)
 }
 
-async function holds(probe: Probe, fact: Fact): Promise<boolean> {
-  return [...(await probe.recall(fact)), ...stating(fact, await probe.list())].length > 0
+async function holds(driver: Driver, fact: Fact): Promise<boolean> {
+  return [...(await driver.recall(fact)), ...stating(fact, await driver.list())].length > 0
 }
 
 const readiness: Rule = async ({ late }) =>
@@ -61,12 +68,12 @@ const speakers: Rule = async ({ main, timing }) => {
 }
 
 const isolation: Rule = async ({ main, other }) => {
-  for (const [probe, fact] of [
+  for (const [driver, fact] of [
     [other, DOG],
     [main, SISTER],
   ] as const) {
     demand(
-      !(await holds(probe, fact)),
+      !(await holds(driver, fact)),
       `"${fact.marker}" was added to one scope and came back from another. ` +
         'Keep every write, search and list within `scope.id`.',
     )

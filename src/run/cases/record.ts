@@ -3,7 +3,7 @@ import { goldText, scoreByBestGold } from '../../benchmark/golds.ts'
 import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
-import { evidenceScores, textScores } from '../../scoring/scores.ts'
+import { evidenceScores, textScores } from '../../scoring/standard.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import type { Setup } from '../plan/setup.ts'
 

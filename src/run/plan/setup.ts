@@ -1,7 +1,6 @@
 import { resolve } from 'node:path'
-import { type Case, casesOf, type Groups, groupsOf } from '../../benchmark/cases.ts'
+import { type Case, casesOf, type Groups, groupsOf, selectCases } from '../../benchmark/cases.ts'
 import { fileSourceOf, type LoadedData, loadData } from '../../benchmark/load.ts'
-import { selectCases } from '../../benchmark/select.ts'
 import type { Settings } from '../../config/schema.ts'
 import { resolveBenchmarkOptions, resolveSettings, type Sources } from '../../config/settings.ts'
 import type { Benchmark, Dataset, Protocol } from '../../contract/benchmark.ts'

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { endpointOf } from '../../../adapters/shared/models.ts'
+import { endpointOf } from '../../../adapters/shared/options.ts'
 import { importPeer, peerVersion } from '../../../src/adapter/require.ts'
 import { packageRoot } from '../../../src/support/package.ts'
 

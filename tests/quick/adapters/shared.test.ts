@@ -1,9 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { assignedId } from '../../../adapters/shared/assigned-id.ts'
-import { interleave } from '../../../adapters/shared/interleave.ts'
-import { allPages } from '../../../adapters/shared/pages.ts'
-import { contentOf } from '../../../adapters/shared/settling.ts'
+import { interleave } from '../../../adapters/shared/hits.ts'
+import { contentOf } from '../../../adapters/shared/readiness.ts'
+import { allPages, assignedId } from '../../../adapters/shared/server.ts'
 import { batchesOfText, roleOf, spokenParts } from '../../../adapters/shared/turns.ts'
 import { newCall, newScope } from './kit/index.ts'
 

@@ -3,7 +3,7 @@ import custom from '../../../benches/custom/benchmark.ts'
 import { doubtFinderOf } from '../../../benches/locomo/audit.ts'
 import locomo from '../../../benches/locomo/benchmark.ts'
 import { scoreByBestGold } from '../../../src/benchmark/golds.ts'
-import { textScores } from '../../../src/scoring/scores.ts'
+import { textScores } from '../../../src/scoring/standard.ts'
 import { loadPath, questionsOf, scratchFile, scriptedJudge } from '../../support/scratch.ts'
 
 const question = 'What colour is the kayak?'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { selectCases } from '../../../src/benchmark/select.ts'
+import { selectCases } from '../../../src/benchmark/cases.ts'
 
 const benchmark = {
   categories: ['big', 'small', 'extra'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { officialF1 } from '../../../benches/locomo/f1.ts'
 import { extractAnswer } from '../../../src/run/cases/extractive.ts'
-import { evidenceScores, textScores } from '../../../src/scoring/scores.ts'
+import { evidenceScores, textScores } from '../../../src/scoring/standard.ts'
 
 test('the two F1s and BLEU-1 each follow their own rules', () => {
   const scores = textScores('The red boats.', 'red boat')

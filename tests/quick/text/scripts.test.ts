@@ -3,7 +3,7 @@ import { createIndex } from '../../../adapters/bm25/index.ts'
 import { officialF1 } from '../../../benches/locomo/f1.ts'
 import { extractAnswer } from '../../../src/run/cases/extractive.ts'
 import { f1Tokens } from '../../../src/scoring/f1.ts'
-import { textScores } from '../../../src/scoring/scores.ts'
+import { textScores } from '../../../src/scoring/standard.ts'
 import { terms } from '../../../src/text/terms.ts'
 
 describe('F1 and BLEU', () => {

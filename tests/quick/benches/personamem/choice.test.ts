@@ -1,8 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { closestChoice, readChoice } from '../../../../benches/personamem/choice.ts'
+import { closestChoice, pythonShuffle, readChoice } from '../../../../benches/personamem/choice.ts'
 import { protocol } from '../../../../benches/personamem/protocol.ts'
-import { pythonShuffle } from '../../../../benches/personamem/shuffle.ts'
 import { sha256 } from '../../../../src/support/hash.ts'
 import { SEEDED } from '../../../support/scratch.ts'
 

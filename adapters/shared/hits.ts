@@ -1,19 +1,14 @@
-import { z } from 'zod'
 import type { Memory } from '../../src/contract/adapter.ts'
 import { parseLocalDate } from '../../src/text/dates.ts'
 import { dateInWords } from '../../src/text/render.ts'
 
-export const presetOption = z.literal('vendor').optional()
-
-/** With `preset: "vendor"`, the vendor's settings replace the defaults. A given option still wins. */
-export function withPreset<Schema extends z.ZodType<object, { preset?: 'vendor' }>>(
-  schema: Schema,
-  vendor: z.input<Schema>,
-): z.ZodPreprocess<Schema, z.input<Schema>> {
-  return z.preprocess(
-    (given: z.input<Schema>) => (given?.preset === 'vendor' ? { ...vendor, ...given } : given),
-    schema,
-  )
+/** Merges rankings whose scores cannot be compared: every first, then every second, and so on. */
+export function interleave<Item>(rankings: Item[][], limit: number): Item[] {
+  return rankings
+    .flatMap((ranking) => ranking.map((item, rank) => ({ item, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, limit)
+    .map(({ item }) => item)
 }
 
 /**

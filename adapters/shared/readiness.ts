@@ -1,5 +1,20 @@
-import type { ScopeState, Turn } from '../../src/contract/adapter.ts'
+import { z } from 'zod'
+import { type JobStatus, pollUntil } from '../../src/adapter/wait.ts'
+import type { Call, Memory, ScopeState, Turn } from '../../src/contract/adapter.ts'
 import { CallError } from '../../src/support/errors.ts'
+
+/** The options of `untilStable`. */
+export function quietTimes(stableMs: number): {
+  stableMs: z.ZodDefault<z.ZodNumber>
+  settleMs: z.ZodOptional<z.ZodNumber>
+} {
+  return { stableMs: z.number().min(0).default(stableMs), settleMs: z.number().min(0).optional() }
+}
+
+/** A reading for `untilStable`. Unlike a count, it moves when a memory is only rewritten. */
+export function contentOf(memories: Memory[]): string {
+  return JSON.stringify(memories.map(({ text }) => text).sort())
+}
 
 // Less than this may be small talk, from which a model rightly extracts nothing.
 const SUBSTANTIAL_CHARACTERS = 500
@@ -38,4 +53,17 @@ export function nothingExtracted(service: string, extent = 'at all'): CallError 
     'permanent',
     `${service} extracted no memory ${extent}. It reports a failing model only in its own log.`,
   )
+}
+
+/** Waits within one call, for a job that `ready` does not cover, such as a queued deletion. */
+export function waitForJob(
+  jobId: string,
+  statusOf: (jobId: string, call: Call) => Promise<JobStatus>,
+  call: Call,
+): Promise<void> {
+  return pollUntil(async () => {
+    const status = await statusOf(jobId, call)
+    if (typeof status === 'string') return status === 'done'
+    throw new CallError('permanent', `background job ${jobId} failed: ${status.failed}`)
+  }, call)
 }

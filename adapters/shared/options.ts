@@ -80,3 +80,16 @@ export function versionWith(version: string | undefined, ...models: { model: str
 function withoutSlash(url: string): string {
   return url.replace(/\/+$/, '')
 }
+
+export const presetOption = z.literal('vendor').optional()
+
+/** With `preset: "vendor"`, the vendor's settings replace the defaults. A given option still wins. */
+export function withPreset<Schema extends z.ZodType<object, { preset?: 'vendor' }>>(
+  schema: Schema,
+  vendor: z.input<Schema>,
+): z.ZodPreprocess<Schema, z.input<Schema>> {
+  return z.preprocess(
+    (given: z.input<Schema>) => (given?.preset === 'vendor' ? { ...vendor, ...given } : given),
+    schema,
+  )
+}
