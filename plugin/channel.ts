@@ -1,17 +1,19 @@
-import type { MemtrialOptions } from '../src/config/schema.ts'
+import type { TestModule } from 'vitest/node'
+import type { MemtrialOptions, Overrides } from '../src/config/schema.ts'
 
 /** What the plugin tells a bench file's worker. */
 export interface Briefing {
   root: string
   options: MemtrialOptions
+  overrides?: Overrides
   /** The Vitest project, and the label of the adapter that it runs. */
   project: string
   label: string
   shard?: { index: number; count: number }
   /** A blob reporter is at work, so the run folder must travel in the file's meta. */
   isCarried: boolean
-  /** The command's temporary folder. */
-  session: string
+  /** The folder of the command's mailbox. */
+  mailbox: string
   pid: number
   showsProgress: boolean
   isWatched: boolean
@@ -57,22 +59,17 @@ export interface Parcel {
 declare module 'vitest' {
   interface ProvidedContext {
     memtrial?: Briefing
+    /** From a program that starts Vitest: `startVitest('test', files, { provide })`. */
+    memtrialOverrides?: Overrides
   }
-}
-
-const MARKER = 'memtrial-project:'
-
-export function markerOf(project: string): string {
-  return MARKER + Buffer.from(project).toString('base64url')
-}
-
-export function projectsMarkedIn(blob: string): string[] {
-  const markers = blob.matchAll(new RegExp(`"${MARKER}([\\w-]+)"`, 'g'))
-  return [...markers].map(([, name = '']) => Buffer.from(name, 'base64url').toString())
 }
 
 export function fileReportOf(meta: object): FileReport | undefined {
   return (meta as { memtrial?: FileReport }).memtrial
+}
+
+export function fileReportsOf(modules: readonly TestModule[]): FileReport[] {
+  return modules.flatMap((module) => fileReportOf(module.meta()) ?? [])
 }
 
 /** The names of the errors that cases throw. Any other error is no part of a run. */

@@ -10,8 +10,7 @@ import { isCallError, messageOf, UserError } from '../../src/support/errors.ts'
 import type { Log } from '../../src/support/log.ts'
 import { redact } from '../../src/support/redact.ts'
 import { canProbe, deriveProbes, rightProbesFor } from './derive.ts'
-import { type Probe, RIGHT } from './probe.ts'
-import { type ProbeOptions, readProbes } from './probe-file.ts'
+import { type Probe, type ProbeOptions, RIGHT, readProbes } from './probes.ts'
 import { type Outcome, type Tally, tally } from './tally.ts'
 
 /** Enough for no mistakes to show a rate below 5%. */

@@ -2,7 +2,7 @@ import type { Case } from '../../src/benchmark/cases.ts'
 import { goldsOf } from '../../src/benchmark/golds.ts'
 import type { Question } from '../../src/contract/benchmark.ts'
 import { coverage, words } from '../../src/text/terms.ts'
-import { KINDS, type Kind, type Probe, RIGHT } from './probe.ts'
+import { KINDS, type Kind, type Probe, RIGHT } from './probes.ts'
 
 /** A longer gold answer stays mostly right when one fact in it is changed. */
 const MAX_WORDS_TO_ALTER = 12

@@ -4,7 +4,7 @@ import {
   type Rate,
   rateOf,
 } from '../../src/analysis/stats/agreement.ts'
-import { KINDS, type Kind, RIGHT } from './probe.ts'
+import { KINDS, type Kind, RIGHT } from './probes.ts'
 
 /** A probe, and what the judge made of it. */
 export interface Outcome {

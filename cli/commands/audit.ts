@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander'
+import { loadConfig } from '../../src/config/project.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { inertJson } from '../../src/support/terminal-text.ts'
 import { auditJudge } from '../audit/audit.ts'
-import { KINDS } from '../audit/probe.ts'
-import type { ProbeOptions } from '../audit/probe-file.ts'
+import type { ProbeOptions } from '../audit/probes.ts'
+import { KINDS } from '../audit/probes.ts'
 import { formatAudit } from '../audit/report.ts'
 import { setUpCommand } from '../set-up.ts'
 
@@ -36,7 +37,8 @@ export function register(program: Command): void {
         )
       }
       // Nothing is answered, so no answer model need be configured.
-      const { setup, log } = await setUpCommand(name, { until: 'judge', answerer: 'extractive' })
+      const config = await loadConfig({ until: 'judge', answerer: 'extractive' })
+      const { setup, log } = await setUpCommand(name, config)
       const audit = await auditJudge(setup, probes, log, options)
       console.log(json ? inertJson(audit, 2) : formatAudit(audit))
       if (audit.complete) return

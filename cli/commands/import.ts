@@ -2,6 +2,7 @@ import { parse, relative } from 'node:path'
 import type { Command } from 'commander'
 import { counted } from '../../reporters/text/plain.ts'
 import { paragraph, screen, verbatim } from '../../reporters/text/terminal.ts'
+import { loadConfig } from '../../src/config/project.ts'
 import { inertJson } from '../../src/support/terminal-text.ts'
 import { type Imported, type ImportOptions, importAnswers } from '../import/import.ts'
 import { setUpCommand } from '../set-up.ts'
@@ -27,7 +28,8 @@ export function register(program: Command): void {
     .option('--json', 'print JSON, with every missing and unknown id')
     .action(async (name: string, files: [string, ...string[]], { json, ...options }: Options) => {
       // No model is called, so none need be configured.
-      const { setup, log } = await setUpCommand(name, { until: 'search' })
+      const config = await loadConfig({ until: 'search' })
+      const { setup, log } = await setUpCommand(name, config)
       const label = options.label || parse(files[0].replace(/\.gz$/i, '')).name
       const result = await importAnswers(setup, files, { ...options, label }, log)
       const { run, ...coverage } = result

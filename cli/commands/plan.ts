@@ -1,15 +1,20 @@
 import type { Command } from 'commander'
+import { counted, formatUsd, NO_VALUE } from '../../reporters/text/plain.ts'
+import { footnote, paragraph, screen, terminalTable } from '../../reporters/text/terminal.ts'
 import { declaredTraits } from '../../src/adapter/load.ts'
 import { adapterEntries } from '../../src/config/adapters.ts'
-import { findBenchFiles } from '../../src/config/bench-files.ts'
-import { loadSources } from '../../src/config/project.ts'
+import { findBenchFiles, loadConfig } from '../../src/config/project.ts'
 import { PRICE_LIBRARY } from '../../src/model/prices.ts'
-import { describeCautious, estimateRun, knownCostUsd } from '../../src/run/plan/estimate.ts'
+import {
+  describeCautious,
+  estimateRun,
+  knownCostUsd,
+  type StageEstimate,
+} from '../../src/run/plan/estimate.ts'
 import type { Setup } from '../../src/run/plan/setup.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { builtInBenchmarkNames } from '../../src/support/package.ts'
-import { inertJson } from '../../src/support/terminal-text.ts'
-import { formatPlan, type Plan } from '../plan-table.ts'
+import { formatCount, inertJson } from '../../src/support/terminal-text.ts'
 import { setUpCommand } from '../set-up.ts'
 
 export function register(program: Command): void {
@@ -24,19 +29,15 @@ export function register(program: Command): void {
     )
     .option('--json', 'print JSON')
     .action(async (named: string[], { json }: { json?: boolean }) => {
-      const sources = await loadSources()
+      // A glance at everything should not start gigabytes of downloads.
+      const config = await loadConfig(named.length > 0 ? {} : { offline: true })
       const names =
-        named.length > 0 ? named : findBenchFiles(sources).map(({ benchmark }) => benchmark)
+        named.length > 0 ? named : findBenchFiles(config).map(({ benchmark }) => benchmark)
       if (names.length === 0)
         throw new UserError(`Name a benchmark: ${builtInBenchmarkNames().join(', ')}.`)
       const runs: Plan['runs'] = []
       for (const name of names) {
-        // A glance at everything should not start gigabytes of downloads.
-        const { setup } = await setUpCommand(
-          name,
-          named.length > 0 ? {} : { offline: true },
-          sources,
-        )
+        const { setup } = await setUpCommand(name, config)
         runs.push(...(await planRuns(setup)))
       }
       const plan = { priceSource: PRICE_LIBRARY, runs }
@@ -69,4 +70,58 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
       notes: [...notes, describeCautious(stages) ?? []].flat(),
     }
   })
+}
+
+interface PlannedRun {
+  benchmark: string
+  split: string
+  adapter: string
+  cases: number
+  stages: StageEstimate[]
+  /** `null` if any stage's cost is unknown. */
+  costUsd: number | null
+  knownCostUsd: number
+  budgetUsd: number
+  notes: string[]
+}
+
+interface Plan {
+  priceSource: string
+  runs: PlannedRun[]
+}
+
+function formatPlan({ priceSource, runs }: Plan): string {
+  const method =
+    `Tokens are estimates, for an empty cache. Prices are list prices from ${priceSource}; ` +
+    "MEMTRIAL_PRICES adds or corrects them. The budget does not see a backend's own bill."
+  return screen([...runs.flatMap(blocksOf), footnote(method)])
+}
+
+function blocksOf(run: PlannedRun): string[][] {
+  const tokens = (count: number | null): string => (count === null ? NO_VALUE : formatCount(count))
+  const rows = run.stages.map((stage) => [
+    stage.stage,
+    stage.model ?? run.adapter,
+    formatCount(stage.calls),
+    tokens(stage.inputTokens),
+    tokens(stage.outputTokens),
+    stage.costUsd === null ? 'unknown' : formatUsd(stage.costUsd),
+  ])
+  const isPriced = run.stages.some(({ costUsd }) => costUsd)
+  const known = `${formatUsd(run.knownCostUsd)} of a budget of ${formatUsd(run.budgetUsd)}`
+  const partly = isPriced ? `${known}, plus what is unknown` : 'unknown'
+  return [
+    paragraph(
+      `${run.benchmark} (split ${run.split}) on ${run.adapter}: ${counted(run.cases, 'case')}`,
+    ),
+    terminalTable({
+      head: ['Stage', 'By', 'Calls', 'Tokens in', 'Tokens out', 'Cost'],
+      rows,
+      textColumns: 2,
+    }),
+    [
+      ...paragraph(`Total: ${run.costUsd === null ? partly : known}.`),
+      ...run.notes.flatMap((note) => paragraph(note)),
+    ],
+  ]
 }

@@ -1,6 +1,6 @@
 import { loadBuiltInBenchmark } from '../../src/benchmark/load.ts'
-import { loadSources } from '../../src/config/project.ts'
-import { resolveBenchmarkOptions, resolveSettings } from '../../src/config/settings.ts'
+import { loadConfig } from '../../src/config/project.ts'
+import { resolveBenchmarkOptions } from '../../src/config/settings.ts'
 import type { Benchmark, DataFile, FileSource } from '../../src/contract/benchmark.ts'
 import { createFileSource } from '../../src/data/files.ts'
 import { UserError } from '../../src/support/errors.ts'
@@ -33,11 +33,11 @@ export interface Choice {
 }
 
 export async function chooseTargets(choice: Choice): Promise<Target[]> {
-  const sources = await loadSources()
+  const config = await loadConfig()
   const targets: Target[] = []
   for (const name of choice.names.length > 0 ? choice.names : builtInBenchmarkNames()) {
     const benchmark = await loadBuiltInBenchmark(name)
-    const settings = resolveSettings(sources, name)
+    const settings = config.settingsOf(name)
     const { root, cache: cacheDir, mirror } = settings
     const log = createLog(settings).once
     const sourceOf = (offline?: boolean) =>
@@ -56,7 +56,7 @@ export async function chooseTargets(choice: Choice): Promise<Target[]> {
         isDefault: split === benchmark.defaultSplit,
         pinned: benchmark.splits[split] ?? [],
         async countQuestions(files) {
-          const options = resolveBenchmarkOptions(sources, benchmark)
+          const options = resolveBenchmarkOptions(config, benchmark)
           const { scenarios } = await benchmark.load({
             split,
             path: undefined,

@@ -1,15 +1,20 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import type { Vitest, VitestPluginContext } from 'vitest/node'
 import { gateVariablesIn, hasGate } from '../../src/analysis/gate/settings.ts'
-import { type BenchFile, findBenchFiles } from '../../src/config/bench-files.ts'
-import { PLUGIN_NAME } from '../../src/config/project.ts'
+import { type BenchFile, findBenchFiles, PLUGIN_NAME } from '../../src/config/project.ts'
 import type { MemtrialOptions } from '../../src/config/schema.ts'
-import { UserError } from '../../src/support/errors.ts'
+import type { Sources } from '../../src/config/settings.ts'
+import { EXIT_CODES, isUserError, UserError } from '../../src/support/errors.ts'
 import { suggest } from '../../src/support/parse-options.ts'
-import { projectsMarkedIn } from '../channel.ts'
-import { beforeCommand, reportersOf } from './entry.ts'
-import { dropUnwantedProjects, restoreProjectFilter } from './project-filter.ts'
+import { safeLines } from '../../src/support/terminal-text.ts'
+import {
+  beforeCommand,
+  type Command,
+  dropUnwantedProjects,
+  projectsInBlobs,
+  reportersOf,
+  restoreProjectFilter,
+} from '../vitest-internals.ts'
 
 /**
  * Takes over a command that is about benchmarks. One that is about the project's own tests is left
@@ -22,7 +27,9 @@ export function awaitCommand(
 ): void {
   const { vitest } = context
   const { root, mergeReports } = vitest.config
-  const all = findBenchFiles({ root, options })
+  const overrides = vitest.config.provide?.memtrialOverrides
+  const sources = { root, options, env: process.env, overrides }
+  const all = findBenchFiles(sources)
   for (const { config } of vitest.projects) {
     config.exclude = [
       ...config.exclude,
@@ -31,22 +38,23 @@ export function awaitCommand(
   }
   restoreProjectFilter(vitest)
 
-  beforeCommand(vitest, async (request) => {
+  async function take(command: Command): Promise<boolean> {
     const merged = mergeReports ? projectsInBlobs(resolve(root, mergeReports)) : []
-    const files = mergeReports ? [] : await pickFiles(vitest, all, request.filters)
+    const files = mergeReports ? [] : await pickFiles(vitest, all, command.filters)
     dropUnwantedProjects(vitest, PLUGIN_NAME)
     if (files.length === 0 && merged.length === 0) {
-      if (mergeReports) await checkMergeWithoutBenches(vitest, options)
+      if (mergeReports) await checkMergeWithoutBenches(vitest, sources)
       if (vitest.projects.length === 0) throw noProject(vitest)
-      if (request.method === 'start') mentionUnusedGate(vitest)
+      if (command.method === 'start') mentionUnusedGate(vitest)
       return false
     }
-    const hasOwnTests = !mergeReports && (await hasTests(vitest, request.filters))
+    const hasOwnTests = !mergeReports && (await hasTests(vitest, command.filters))
     const isQuiet = !hasOwnReporters && !hasOwnTests
     const { install } = await import('./install.ts')
-    await install(context, { options, request, all, files, merged, isQuiet })
+    await install(context, { sources, command, all, files, merged, isQuiet })
     return true
-  })
+  }
+  beforeCommand(vitest, take, (method, error) => refuse(vitest, method, error))
 }
 
 async function hasTests(vitest: Vitest, filters: string[] = []): Promise<boolean> {
@@ -95,21 +103,24 @@ function noProject({ config }: Vitest): UserError {
   )
 }
 
-/** Vitest gives a blob's results only to a project of the same name. */
-function projectsInBlobs(folder: string): string[] {
-  if (!existsSync(folder)) return []
-  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile())
-  return [
-    ...new Set(
-      entries.flatMap(({ name }) => projectsMarkedIn(readFileSync(join(folder, name), 'utf8'))),
-    ),
-  ]
+function refuse(vitest: Vitest, method: Command['method'], error: unknown): object {
+  process.exitCode = EXIT_CODES.incomplete
+  // Vitest prints what it is given as it is, and plain text reads best.
+  const shown = isUserError(error) ? safeLines(error.message) : error
+  if (method !== 'start' && method !== 'standalone' && method !== 'mergeReports') throw shown
+  // An error from one of these three would become exit code 1, which means a failed gate.
+  vitest.logger.error(shown)
+  vitest.config.watch = false
+  return { testModules: [], unhandledErrors: [] }
 }
 
 /** A gate in the config does not fail a merge of the project's own tests, but is mentioned. */
-async function checkMergeWithoutBenches(vitest: Vitest, options: MemtrialOptions): Promise<void> {
+async function checkMergeWithoutBenches(
+  vitest: Vitest,
+  { options, env, overrides = {} }: Sources,
+): Promise<void> {
   const isConfigured = [options, ...Object.values(options.benchmarks ?? {})].some(hasGate)
-  const isAskedFor = gateVariablesIn(process.env).length > 0
+  const isAskedFor = gateVariablesIn(env).length > 0 || hasGate(overrides)
   if (!isConfigured && !isAskedFor) return
   const message = `Gate not applied: no blob in ${vitest.config.mergeReports} has a benchmark.`
   if (isAskedFor || !(await hasTests(vitest))) {

@@ -1,22 +1,16 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import type {
-  BaseSequencer,
-  Reporter,
-  TestSpecification,
-  Vitest,
-  VitestPluginContext,
-} from 'vitest/node'
-import type { BenchFile } from '../../src/config/bench-files.ts'
-import { loadEnvFile } from '../../src/config/env-file.ts'
-import type { MemtrialOptions } from '../../src/config/schema.ts'
-import { checkNames, resolveSettings } from '../../src/config/settings.ts'
-import { fileReportOf, markerOf } from '../channel.ts'
-import { openSession } from '../session.ts'
-import { type Request, reportersOf } from './entry.ts'
+import type { BaseSequencer, TestSpecification, Vitest, VitestPluginContext } from 'vitest/node'
+import type { BenchFile } from '../../src/config/project.ts'
+import { openConfig } from '../../src/config/project.ts'
+import type { Sources } from '../../src/config/settings.ts'
+import { learnSecrets, redact, redactOutput } from '../../src/support/redact.ts'
+import { WRONG_ANSWER } from '../channel.ts'
+import { createNameFilter } from '../filters.ts'
+import { openMailbox } from '../mailbox.ts'
+import { type Command, markBlobs, reportersOf, rewriteLogsAndErrors } from '../vitest-internals.ts'
 import { createInterruptHandler } from './interrupt.ts'
-import { createNameFilter } from './name-filter.ts'
 import { createProgressReporter } from './progress.ts'
 import {
   type BenchProject,
@@ -25,13 +19,12 @@ import {
   injectProject,
 } from './projects.ts'
 import { createResultsReporter } from './results.ts'
-import { createSecretGuard } from './secrets.ts'
 import type { Selection } from './unapplied.ts'
 import { watchForeignCode } from './watch.ts'
 
 export interface Installation {
-  options: MemtrialOptions
-  request: Request
+  sources: Sources
+  command: Command
   all: BenchFile[]
   /** The bench files to run. */
   files: BenchFile[]
@@ -46,41 +39,37 @@ export async function install(
   installation: Installation,
 ): Promise<void> {
   const { vitest } = context
-  const { options, request, all, files, merged, isQuiet } = installation
-  const { config } = vitest
-  const sources = { root: config.root, options, env: process.env }
-  loadEnvFile(sources)
-  checkNames(
-    sources,
-    all.map(({ benchmark }) => benchmark),
-  )
-  resolveSettings(sources)
+  const { sources, command, all, files, merged, isQuiet } = installation
+  const { root, options, env, overrides } = sources
+  const { shard, watch, reporters: configured } = vitest.config
+  const config = openConfig(sources, all)
+  // Refuses a bad general setting before any worker starts.
+  config.settingsOf()
 
-  const projects = await injectBenchProjects(context, sources, files)
+  const projects = await injectBenchProjects(context, config, files)
   for (const name of merged)
     await injectProject(context, { extends: false, test: { name, include: [] } })
-  const selection = { all, ...(await askVitest(vitest, request, projects)) }
+  const selection = { all, ...(await askVitest(vitest, command, projects)) }
   const tags = declareFilterTags(vitest)
-  if (config.shard) runInEveryShard(vitest, projects)
+  if (shard) runInEveryShard(vitest, projects)
 
   const folder = mkdtempSync(join(tmpdir(), 'memtrial-'))
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
-  const session = openSession(folder)
+  const mailbox = openMailbox(folder)
   const showsProgress = isQuiet && process.stderr.isTTY === true && !process.env.CI
-  const isCarried = config.reporters.some(
-    (reporter) => Array.isArray(reporter) && reporter[0] === 'blob',
-  )
+  const isCarried = configured.some((reporter) => Array.isArray(reporter) && reporter[0] === 'blob')
   const takeNameFilter = createNameFilter(vitest)
   function brief(): void {
     const common = {
-      root: config.root,
+      root,
       options,
-      shard: config.shard,
+      overrides,
+      shard,
       isCarried,
-      session: folder,
+      mailbox: folder,
       pid: process.pid,
       showsProgress,
-      isWatched: config.watch,
+      isWatched: watch,
       // Among several benchmarks, a tag may be any one's, which only the command's end can tell.
       requiredTags: files.length === 1 ? tags : [],
       ...takeNameFilter(),
@@ -91,10 +80,10 @@ export async function install(
 
   const reporters = reportersOf(vitest)
   if (isQuiet) {
-    const kept = reporters.filter((_, index) => !Array.isArray(config.reporters[index]))
+    const kept = reporters.filter((_, index) => !Array.isArray(configured[index]))
     reporters.splice(0, reporters.length, createProgressReporter(showsProgress), ...kept)
   }
-  if (config.watch) {
+  if (watch) {
     reporters.push(
       watchForeignCode(
         vitest,
@@ -103,14 +92,16 @@ export async function install(
     )
   }
   const names = new Set([...projects.map(({ project }) => project.name), ...merged])
-  // Added here, no --reporter flag can drop them.
   reporters.push(
     { onInit: brief, onTestRunStart: brief },
     markBlobs(names),
-    createResultsReporter({ vitest, sources, session, projects: names, selection, tags }),
-    createInterruptHandler(vitest, session),
+    createResultsReporter({ vitest, config, mailbox, projects: names, selection, tags }),
+    createInterruptHandler(vitest, mailbox),
   )
-  reporters.unshift(createSecretGuard(vitest, options))
+  learnSecrets(env, options)
+  vitest.onClose(redactOutput())
+  // A wrong answer's texts are the conversation's, which the worker has already dealt with.
+  rewriteLogsAndErrors(vitest, redact, WRONG_ANSWER)
   // For `vitest list`, which starts no reporter.
   brief()
 }
@@ -118,7 +109,7 @@ export async function install(
 /** Which of the picked bench files Vitest's own filters have selected. */
 async function askVitest(
   vitest: Vitest,
-  { method, filters }: Request,
+  { method, filters }: Command,
   projects: BenchProject[],
 ): Promise<Pick<Selection, 'expected' | 'excluded'>> {
   const { root, watch } = vitest.config
@@ -133,17 +124,6 @@ async function askVitest(
     ),
   )
   return { expected, excluded: benches.filter((bench) => !expected.includes(bench)) }
-}
-
-/** A bench file that throws on import leaves no report, and a merge must find it all the same. */
-function markBlobs(projects: Set<string>): Reporter {
-  return {
-    onTestModuleEnd(module) {
-      const { name } = module.project
-      const meta = module.meta()
-      if (projects.has(name) && !fileReportOf(meta)) Object.assign(meta, { marker: markerOf(name) })
-    },
-  }
 }
 
 /** Vitest shards by file. Every shard must get the bench files, and takes its own scenarios. */

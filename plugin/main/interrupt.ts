@@ -1,12 +1,12 @@
 import type { Reporter, Vitest } from 'vitest/node'
-import type { Session } from '../session.ts'
+import type { Mailbox } from '../mailbox.ts'
+import { takeOverStopping } from '../vitest-internals.ts'
 
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 // npm and npx pass a terminal's Ctrl-C on, so that one key press arrives twice.
 const ECHO_MS = 1000
 
 /** Vitest exits at once on a signal. During a run, the paid calls in flight get to finish first. */
-export function createInterruptHandler(vitest: Vitest, session: Session): Reporter {
+export function createInterruptHandler(vitest: Vitest, mailbox: Mailbox): Reporter {
   let restore: (() => void) | undefined
   let first: { signal: NodeJS.Signals; atMs: number } | undefined
 
@@ -17,26 +17,13 @@ export function createInterruptHandler(vitest: Vitest, session: Session): Report
     process.stderr.write(
       '\nStopping once the calls in flight are saved. Press Ctrl-C again to stop now.\n',
     )
-    session.requestStop()
+    mailbox.requestStop()
     void vitest.cancelCurrentRun('keyboard-input')
-  }
-
-  function takeSignals(): () => void {
-    const displaced = SIGNALS.map((signal) => ({ signal, listeners: process.rawListeners(signal) }))
-    for (const signal of SIGNALS) process.removeAllListeners(signal).on(signal, onSignal)
-    return () => {
-      for (const { signal, listeners } of displaced) {
-        for (const listener of listeners) process.on(signal, listener as () => void)
-        process.off(signal, onSignal)
-      }
-    }
   }
 
   return {
     onTestModuleQueued() {
-      // Vitest drops its cancel listeners after onTestRunStart.
-      vitest.onCancel(session.requestStop)
-      restore ??= takeSignals()
+      restore ??= takeOverStopping(vitest, onSignal, mailbox.requestStop)
     },
     onTestRunEnd() {
       restore?.()

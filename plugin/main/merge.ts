@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { gunzipSync } from 'node:zlib'
-import { resolveSettings, type Sources } from '../../src/config/settings.ts'
+import type { Config } from '../../src/config/settings.ts'
 import type { Manifest } from '../../src/contract/record.ts'
 import { pathInside } from '../../src/data/paths.ts'
 import { createFolder } from '../../src/results/claim.ts'
@@ -12,7 +12,7 @@ import { writeJson } from '../../src/support/disk.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { hashOf } from '../../src/support/hash.ts'
 import type { FileReport, Parcel } from '../channel.ts'
-import type { StartedRun } from '../session.ts'
+import type { StartedRun } from '../mailbox.ts'
 
 type Shards = [FileReport, ...FileReport[]]
 
@@ -26,7 +26,7 @@ export function groupShards(reports: FileReport[]): Shards[] {
 /** Joins the shards' folders into one. Vitest itself accepts any set of blobs. `commit` is the merge's own. */
 export function mergeShards(
   shards: Shards,
-  sources: Sources,
+  config: Config,
   commit: string | undefined,
 ): StartedRun | undefined {
   const [{ benchmark, label }] = shards
@@ -53,14 +53,14 @@ export function mergeShards(
   )
   const [first] = manifests
   if (!first) return undefined
-  const change = changeSinceShards(first, parcels, sources.root, commit)
+  const change = changeSinceShards(first, parcels, config.root, commit)
   if (change) {
     throw new UserError(
       `The blobs of ${title} are of other code than this: ${change}. Run the shards again, or merge in a checkout of their code.`,
     )
   }
 
-  const settings = resolveSettings(sources, benchmark)
+  const settings = config.settingsOf(benchmark)
   const parent = resolve(settings.root, settings.out, benchmark)
   mkdirSync(parent, { recursive: true })
   const folder = createFolder(

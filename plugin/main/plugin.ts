@@ -1,7 +1,7 @@
 import type { Plugin } from 'vitest/config'
 import { PLUGIN_NAME } from '../../src/config/project.ts'
 import type { MemtrialOptions } from '../../src/config/schema.ts'
-import { widenProjectFilter } from './project-filter.ts'
+import { hasReporterFlag, widenProjectFilter } from '../vitest-internals.ts'
 
 // The config is loaded anew for each project that extends it, and only one of them should act.
 const TAKEN = Symbol.for('memtrial.taken')
@@ -9,26 +9,23 @@ const TAKEN = Symbol.for('memtrial.taken')
 /** Runs the bench files, scores and gates them, and leaves the project's own tests alone. */
 export function memtrial(options: MemtrialOptions = {}): Plugin {
   let hasOwnReporters = false
-  let holder = PLUGIN_NAME
+  let host = PLUGIN_NAME
   const configureVitest: Plugin['configureVitest'] = async (context) => {
     const { config } = context.vitest
     if (TAKEN in config) return
     Object.defineProperty(config, TAKEN, { value: true })
     // An adapter imports this package too, and should not wait for Vitest's own code.
     const { awaitCommand } = await import('./command.ts')
-    // Vitest keeps the --reporter flag under this name, apart from the config's `reporters`.
-    const hasFlag = [Object(config).reporter ?? []].flat().length > 0
-    awaitCommand(context, options, hasOwnReporters || hasFlag)
+    awaitCommand(context, options, hasOwnReporters || hasReporterFlag(context.vitest))
   }
   return {
     name: PLUGIN_NAME,
     api: { options },
-    config({ test = {} }) {
+    config(viteConfig) {
+      const { test = {} } = viteConfig
       hasOwnReporters = [test.reporters ?? []].flat().length > 0
-      if (!test.projects)
-        holder = (typeof test.name === 'object' ? test.name.label : test.name) ?? ''
-      // Vitest 5 has put its flags here by now.
-      widenProjectFilter(Object(test), holder)
+      if (!test.projects) host = (typeof test.name === 'object' ? test.name.label : test.name) ?? ''
+      widenProjectFilter(viteConfig, 'test', host)
       if (!test.projects) return undefined
       // With projects, Vitest configures only those, so the plugin needs one of its own.
       const plugins = [{ name: PLUGIN_NAME, configureVitest }]
@@ -42,8 +39,7 @@ export function memtrial(options: MemtrialOptions = {}): Plugin {
     },
     configureServer: {
       order: 'pre',
-      // Vitest 4 keeps its flags here.
-      handler: ({ config }) => widenProjectFilter(Object(config)._vitest ?? {}, holder),
+      handler: ({ config }) => widenProjectFilter(config, '_vitest', host),
     },
     configureVitest,
   }

@@ -1,14 +1,14 @@
 import type { TestProject, Vitest, VitestPluginContext } from 'vitest/node'
 import { parseThresholds } from '../../src/analysis/gate/thresholds.ts'
 import { adapterEntries, adapterPath, isBuiltInAdapter } from '../../src/config/adapters.ts'
-import type { BenchFile } from '../../src/config/bench-files.ts'
-import { resolveSettings, type Sources } from '../../src/config/settings.ts'
+import type { BenchFile } from '../../src/config/project.ts'
+import type { Config } from '../../src/config/settings.ts'
 import { groupBy } from '../../src/support/collections.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { codeExtension, codeRoot } from '../../src/support/package.ts'
 import { suggest } from '../../src/support/parse-options.ts'
-import { matchesTag, tagsInFilter } from '../tags.ts'
-import { withoutProjectFilter } from './project-filter.ts'
+import { matchesTag, tagsInFilter } from '../filters.ts'
+import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internals.ts'
 import { type Watched, watchAdapters, withSlashes } from './watch.ts'
 
 const OWN_CODE = new RegExp(`^${withSlashes(codeRoot).replace(/[^\w/]/g, '\\$&')}/`)
@@ -26,12 +26,12 @@ interface Pairing extends BenchFile, Watched {
 /** One Vitest project per adapter, over the bench files that it is set for. */
 export async function injectBenchProjects(
   context: VitestPluginContext,
-  sources: Sources,
+  config: Config,
   files: BenchFile[],
 ): Promise<BenchProject[]> {
   const { vitest } = context
   const { shard } = vitest.config
-  const pairings = files.flatMap((file) => pairingsOf(file, sources))
+  const pairings = files.flatMap((file) => pairingsOf(file, config))
   const projects: BenchProject[] = []
   for (const [label, own] of groupBy(pairings, (pairing) => pairing.label)) {
     if (!vitest.matchesProjectFilter(label)) continue
@@ -44,7 +44,7 @@ export async function injectBenchProjects(
       test: {
         name,
         include: own.map(({ path }) => path.replace(/[()[\]{}!*?]/g, '\\$&')),
-        exclude: Object(vitest.config).cliExclude ?? [],
+        exclude: excludeFlagOf(vitest),
         strictTags: false,
         // Vitest would transform a linked or self-imported build, file by file.
         server: { deps: { external: codeExtension === '.js' ? [OWN_CODE] : [] } },
@@ -53,13 +53,7 @@ export async function injectBenchProjects(
       },
     })
     for (const project of injected) {
-      // Set afterwards, so that no flag or variable wins: files take turns, and our limits hold.
-      Object.assign(project.config, {
-        maxWorkers: 1,
-        maxConcurrency: 2 ** 31,
-        isolate: true,
-        pool: 'forks',
-      })
+      pinPool(project)
       projects.push({ project, label, files: own })
     }
   }
@@ -103,12 +97,12 @@ function noAdapter({ config }: Vitest, pairings: Pairing[]): UserError {
   )
 }
 
-function pairingsOf({ path, benchmark }: BenchFile, sources: Sources): Pairing[] {
-  const settings = resolveSettings(sources, benchmark)
+function pairingsOf({ path, benchmark }: BenchFile, config: Config): Pairing[] {
+  const settings = config.settingsOf(benchmark)
   parseThresholds(settings.thresholds)
   if (settings.replay) return [{ path, benchmark, label: 'replay' }]
   return adapterEntries(settings).map(({ name, label }) => {
-    const file = adapterPath(name, sources.root)
+    const file = adapterPath(name, config.root)
     return {
       path,
       benchmark,

@@ -1,21 +1,27 @@
-import { appendFileSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Reporter, SerializedError, TestModule, Vitest } from 'vitest/node'
 import { finishRun } from '../../reporters/finish.ts'
 import { formatScores } from '../../reporters/terminal.ts'
-import { markdownText } from '../../reporters/text/markdown.ts'
 import { gateSettingsOf } from '../../src/analysis/gate/settings.ts'
-import { resolveSettings, type Sources } from '../../src/config/settings.ts'
+import type { Config } from '../../src/config/settings.ts'
 import { unlock } from '../../src/results/lock.ts'
-import { FILES, type Run } from '../../src/results/run-folder.ts'
+import type { Run } from '../../src/results/run-folder.ts'
 import { readGit } from '../../src/run/plan/code-state.ts'
 import { codeOf, isUserError, messageOf } from '../../src/support/errors.ts'
 import { redact } from '../../src/support/redact.ts'
 import { safeLines } from '../../src/support/terminal-text.ts'
-import { fileReportOf } from '../channel.ts'
-import type { Session, StartedRun } from '../session.ts'
-import { describeEmptySelection, faultsOf, tagFaultsOf } from './faults.ts'
-import { writeLeaderboards } from './leaderboard.ts'
+import { fileReportsOf } from '../channel.ts'
+import type { Mailbox, StartedRun } from '../mailbox.ts'
+import { overruleExitCode } from '../vitest-internals.ts'
+import {
+  addToStepSummary,
+  describeEmptySelection,
+  type Ending,
+  exitCodeOf,
+  faultsOf,
+  lastLinesOf,
+  tagFaultsOf,
+  writeLeaderboards,
+} from './ending.ts'
 import { groupShards, mergeShards } from './merge.ts'
 import {
   emptiedBenchmarks,
@@ -24,14 +30,13 @@ import {
   omissionsOfRun,
   type Selection,
 } from './unapplied.ts'
-import { closingRemarksOf, exitCodeOf, lastLinesOf, type Outcome } from './verdict.ts'
 
 const DATA_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
 
 export interface ResultsOptions {
   vitest: Vitest
-  sources: Sources
-  session: Session
+  config: Config
+  mailbox: Mailbox
   /** The names of the projects that hold bench files. */
   projects: Set<string>
   selection: Selection
@@ -42,8 +47,8 @@ export interface ResultsOptions {
 /** Ends every run of the command, prints the scores and decides the exit code. */
 export function createResultsReporter({
   vitest,
-  sources,
-  session,
+  config,
+  mailbox,
   projects,
   selection,
   tags,
@@ -52,7 +57,7 @@ export function createResultsReporter({
   const output = hasDataOnStdout(vitest) ? process.stderr : process.stdout
 
   function finish({ folder, benchmark, stopped }: StartedRun, commandFailed: boolean): Run {
-    const settings = resolveSettings(sources, benchmark)
+    const settings = config.settingsOf(benchmark)
     try {
       const options = {
         maxErrors: settings.maxErrors,
@@ -68,10 +73,10 @@ export function createResultsReporter({
 
   function omissionsOf(modules: TestModule[], isInterrupted: boolean): Omission[] {
     if (isInterrupted) return []
-    const ending = { sources, selection, modules }
+    const tally = { config, selection, modules }
     return [
-      ...(vitest.config.mergeReports ? omissionsOfMerge(ending) : omissionsOfRun(ending)),
-      ...(isShard ? [] : emptiedBenchmarks(ending)),
+      ...(vitest.config.mergeReports ? omissionsOfMerge(tally) : omissionsOfRun(tally)),
+      ...(isShard ? [] : emptiedBenchmarks(tally)),
     ]
   }
 
@@ -80,7 +85,7 @@ export function createResultsReporter({
     unhandled: readonly SerializedError[],
     isInterrupted: boolean,
     haveOwnTestsFailed: boolean,
-  ): Promise<Outcome> {
+  ): Promise<Ending> {
     const faults = [...faultsOf(modules, unhandled), ...tagFaultsOf(modules, tags)]
     const attempt = <Value>(work: () => Value): Value[] => {
       try {
@@ -96,13 +101,13 @@ export function createResultsReporter({
     faults.push(...textsOf(true))
 
     const { mergeReports } = vitest.config
-    const commit = mergeReports ? (await readGit(sources.root))?.commit : undefined
-    const reports = modules.flatMap((module) => fileReportOf(module.meta()) ?? [])
+    const commit = mergeReports ? (await readGit(config.root))?.commit : undefined
+    const reports = fileReportsOf(modules)
     const started = mergeReports
       ? groupShards(reports).flatMap((shards) =>
-          attempt(() => mergeShards(shards, sources, commit) ?? []).flat(),
+          attempt(() => mergeShards(shards, config, commit) ?? []).flat(),
         )
-      : session.takeRuns()
+      : mailbox.takeRuns()
     const hasFailed = faults.length > 0 || haveOwnTestsFailed
     const runs = started.flatMap((run) => attempt(() => finish(run, hasFailed)))
     if (isInterrupted && runs.every(({ summary }) => summary.complete))
@@ -120,20 +125,19 @@ export function createResultsReporter({
       const haveOwnTestsFailed = allModules.some(
         (module) => !modules.includes(module) && !module.ok(),
       )
-      const outcome = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
-      const { runs, faults } = outcome
+      const ending = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
+      const { runs, faults } = ending
       const blocks = [
         ...runs.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),
-        ...(isShard ? [] : writeLeaderboards(runs, sources)),
+        ...(isShard ? [] : writeLeaderboards(runs, config)),
         ...faults.map((fault) => safeLines(redact(fault))),
-        ...lastLinesOf(outcome),
+        ...lastLinesOf(ending),
       ]
       output.write(
         `\n${(blocks.length > 0 ? blocks : ['This shard has no case to run.']).join('\n\n')}\n`,
       )
-      // Vitest has just set 1 for the red cases, but the gate alone decides.
-      process.exitCode = exitCodeOf(outcome)
-      if (!isShard) addToStepSummary(outcome)
+      overruleExitCode(exitCodeOf(ending))
+      if (!isShard) addToStepSummary(ending)
     },
   }
 }
@@ -153,14 +157,4 @@ function hasDataOnStdout({ config }: Vitest): boolean {
       (typeof outputFile === 'string' ? outputFile : outputFile?.[reporter[0]])
     return !file
   })
-}
-
-function addToStepSummary(outcome: Outcome): void {
-  const path = process.env.GITHUB_STEP_SUMMARY
-  if (!path) return
-  const blocks = [
-    ...outcome.runs.map(({ folder }) => readFileSync(join(folder, FILES.pullRequest), 'utf8')),
-    ...closingRemarksOf(outcome).map((remark) => `${markdownText(remark)}\n`),
-  ]
-  for (const block of blocks) appendFileSync(path, `${block}\n`)
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { globSync } from 'tinyglobby'
+import fastGlob from 'fast-glob'
 import type { Case } from '../../src/benchmark/cases.ts'
 import { adapterEntries } from '../../src/config/adapters.ts'
 import { FILES } from '../../src/results/run-folder.ts'
@@ -48,7 +48,7 @@ export function pack(
   all: Case[],
   stopped: string | undefined,
 ): Parcel {
-  const paths = globSync('**', { cwd: folder, ignore: NOT_CARRIED })
+  const paths = fastGlob.sync('**', { cwd: folder, ignore: NOT_CARRIED })
   const files = paths.map((path) => [
     path,
     gzipSync(readFileSync(join(folder, path))).toString('base64'),

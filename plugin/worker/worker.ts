@@ -14,11 +14,11 @@ import { UserError } from '../../src/support/errors.ts'
 import type { Log } from '../../src/support/log.ts'
 import { redact } from '../../src/support/redact.ts'
 import type { Briefing, FileReport, Parcel } from '../channel.ts'
-import { openSession, type Session } from '../session.ts'
+import { type Mailbox, openMailbox } from '../mailbox.ts'
+import { evaluatedModules, SIGNALS } from '../vitest-internals.ts'
 import { pack } from './shard.ts'
 
 const STOP_POLL_MS = 50
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
 export type Worker = Pick<ActiveRun, 'run' | 'close'>
 
@@ -39,8 +39,8 @@ export async function startWorker({
   log,
 }: WorkerOptions): Promise<Worker> {
   const { settings, benchmark, replay } = setup
-  const session = openSession(briefing.session)
-  const shared = createGateway(settings, log, session)
+  const mailbox = openMailbox(briefing.mailbox)
+  const shared = createGateway(settings, log, mailbox)
   const entry = replay
     ? undefined
     : adapterEntries(settings).find(({ label }) => label === briefing.label)
@@ -66,12 +66,12 @@ export async function startWorker({
       if (briefing.isCarried) digests = digestsOf(settings.root, files)
       if (briefing.isWatched) report.foreignCode = foreignFiles
     },
-    onFolder: (folder) => session.announce({ folder, benchmark: benchmark.name }),
+    onFolder: (folder) => mailbox.announce({ folder, benchmark: benchmark.name }),
   }).catch(async (error) => {
     await endLeftovers()
     throw error
   })
-  const stopListening = listenForInterrupt(session, shared.stop)
+  const stopListening = listenForInterrupt(mailbox, shared.stop)
   return {
     run: run.run,
     async close() {
@@ -81,7 +81,7 @@ export async function startWorker({
         stopListening()
         await endLeftovers()
         const stopped = shared.stop.reason && redact(shared.stop.reason)
-        session.announce({ folder: run.folder, benchmark: benchmark.name, stopped })
+        mailbox.announce({ folder: run.folder, benchmark: benchmark.name, stopped })
         if (briefing.isCarried)
           report.parcel = { ...pack(run.folder, cases, setup.cases, stopped), digests }
       }
@@ -89,20 +89,19 @@ export async function startWorker({
   }
 }
 
-/** Only Vitest knows where an alias leads, and it keeps that in its worker's state. */
+/** The user's files that this worker has loaded. */
 function loadedModules(): string[] {
-  const { evaluatedModules } = Object(globalThis).__vitest_worker__
-  return [...(evaluatedModules.fileToModulesMap as Map<string, unknown>).keys()]
+  return evaluatedModules()
     .filter((file) => isAbsolute(file) && existsSync(file))
     .map((file) => resolve(file))
     .filter((file) => !isInstalled(file) && !isOwnCode(file))
 }
 
 /** Ctrl-C reaches the whole process group, and must not end the calls in flight. */
-function listenForInterrupt(session: Session, stop: Stop): () => void {
+function listenForInterrupt(mailbox: Mailbox, stop: Stop): () => void {
   const interrupt = (): void => stop.request('The run was interrupted.')
   const poll = (): void => {
-    if (session.isStopRequested()) interrupt()
+    if (mailbox.isStopRequested()) interrupt()
   }
   const timer = setInterval(poll, STOP_POLL_MS)
   poll()

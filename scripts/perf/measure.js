@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 
 const VITEST = join(import.meta.dirname, '..', '..', 'node_modules', 'vitest', 'vitest.mjs')
-const PROBE = pathToFileURL(join(import.meta.dirname, 'probe.js'))
+const USAGE_REPORTER = pathToFileURL(join(import.meta.dirname, 'report-usage.js'))
 const USERS_OWN = /^(MEMTRIAL|OPENAI|ANSWER|EVAL)_|_PROXY$/i
 
 /** One `vitest run` that must succeed: its time, its processes' CPU time, and the largest of them. */
@@ -15,7 +15,7 @@ export async function measureVitest(cwd, args, settings) {
   const inherited = Object.entries(process.env).filter(([name]) => !USERS_OWN.test(name))
   const env = {
     ...Object.fromEntries(inherited),
-    NODE_OPTIONS: `--import=${PROBE}`,
+    NODE_OPTIONS: `--import=${USAGE_REPORTER}`,
     PERF_USAGE_FOLDER: folder,
     MEMTRIAL_OFFLINE: '1',
     ...settings,

@@ -1,27 +1,33 @@
 import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import fastGlob from 'fast-glob'
 import type { Vite } from 'vitest/node'
-import { findBenchFiles } from './bench-files.ts'
-import { loadEnvFile } from './env-file.ts'
-import type { MemtrialOptions, Settings } from './schema.ts'
-import { checkNames, resolveSettings, type Sources } from './settings.ts'
+import type { MemtrialOptions, Overrides, Settings } from './schema.ts'
+import { type Config, checkNames, createConfig, type Sources } from './settings.ts'
+import { loadEnvFile } from './variables.ts'
 
 export const PLUGIN_NAME = 'memtrial'
 
 /** What `memtrial init` writes where a project already has a Vitest config. */
 export const SEPARATE_CONFIG = 'vitest.memtrial.config.mts'
 
-/** For commands: the plugin options in this folder's Vitest config, `.env` and the environment. */
-export async function loadSources(): Promise<Sources> {
-  const viteConfig = await loadViteConfig()
-  const plugin = viteConfig.plugins.find(({ name }) => name === PLUGIN_NAME)
-  const options: MemtrialOptions = plugin?.api?.options ?? {}
-  const sources = { root: viteConfig.root, options, env: process.env }
+/** Reads `.env` and refuses misspelt names, once for a command. */
+export function openConfig(sources: Sources, benchFiles: BenchFile[]): Config {
   loadEnvFile(sources)
   checkNames(
     sources,
-    findBenchFiles(sources).map((file) => file.benchmark),
+    benchFiles.map(({ benchmark }) => benchmark),
   )
-  return sources
+  return createConfig(sources)
+}
+
+/** Outside Vitest: the plugin's options in this folder's Vitest config, and the environment. */
+export async function loadConfig(overrides?: Overrides): Promise<Config> {
+  const { root, plugins } = await loadViteConfig()
+  const options: MemtrialOptions =
+    plugins.find(({ name }) => name === PLUGIN_NAME)?.api?.options ?? {}
+  const sources = { root, options, env: process.env, overrides }
+  return openConfig(sources, findBenchFiles(sources))
 }
 
 async function loadViteConfig(): Promise<Vite.ResolvedConfig> {
@@ -33,5 +39,24 @@ async function loadViteConfig(): Promise<Vite.ResolvedConfig> {
 }
 
 export async function loadSettings(benchmark?: string): Promise<Settings> {
-  return resolveSettings(await loadSources(), benchmark)
+  return (await loadConfig()).settingsOf(benchmark)
+}
+
+const DEFAULT_INCLUDE = ['benches/**/*.eval.{ts,mts,js,mjs}']
+
+export interface BenchFile {
+  /** Relative to the project's folder, with forward slashes. */
+  path: string
+  /** The file's name up to the first dot. */
+  benchmark: string
+}
+
+export function findBenchFiles({ root, options }: Pick<Sources, 'root' | 'options'>): BenchFile[] {
+  return fastGlob
+    .sync(options.include ?? DEFAULT_INCLUDE, {
+      cwd: root,
+      ignore: ['**/node_modules/**'],
+    })
+    .sort()
+    .map((path) => ({ path, benchmark: basename(path).replace(/\..*/, '') }))
 }

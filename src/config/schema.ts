@@ -116,6 +116,9 @@ export type MemtrialOptions = z.input<typeof settingsSchema> & {
   include?: string[]
 }
 
+/** Settings that a command fixes, as with a flag. They win over every other source. */
+export type Overrides = z.input<typeof settingsSchema>
+
 export type Settings = Omit<z.output<typeof settingsSchema>, 'cache'> & {
   /** The project's folder. Relative paths start here. */
   root: string

@@ -6,7 +6,7 @@ import { builtInBenchmarkNames } from '../support/package.ts'
 import { keysOf, parseOptions, suggest } from '../support/parse-options.ts'
 import { learnSecrets } from '../support/redact.ts'
 import { findLabelled } from './adapters.ts'
-import { type MemtrialOptions, type Settings, settingsSchema } from './schema.ts'
+import { type MemtrialOptions, type Overrides, type Settings, settingsSchema } from './schema.ts'
 import { type Env, readVariables, refuseUnknownVariables, variableName } from './variables.ts'
 
 const SETTING_KEYS = keysOf(settingsSchema)
@@ -16,13 +16,37 @@ export interface Sources {
   root: string
   options: MemtrialOptions
   env: Env
+  overrides?: Overrides
+}
+
+/** The sources with the settings that they give. A process makes one, and passes it down. */
+export interface Config extends Sources {
+  /** Resolved on first use, so that a mistake in one benchmark's settings stops no other. */
+  settingsOf(benchmark?: string): Settings
+}
+
+export function createConfig(sources: Sources): Config {
+  const resolved = new Map<string | undefined, Settings>()
+  return {
+    ...sources,
+    settingsOf(benchmark) {
+      const settings = resolved.get(benchmark) ?? resolveSettings(sources, benchmark)
+      resolved.set(benchmark, settings)
+      return settings
+    },
+  }
 }
 
 /**
  * Later ones win: defaults, plugin options, the benchmark's entry in `benchmarks`, variables, the
- * benchmark's variables.
+ * benchmark's variables, overrides.
  */
-export function resolveSettings({ root, options, env }: Sources, benchmark?: string): Settings {
+export function resolveSettings(
+  { root, options, env, overrides = {} }: Sources,
+  benchmark?: string,
+): Settings {
+  learnSecrets(overrides)
+  parseOptions(settingsSchema, overrides, 'the command line')
   const { benchmarks, include: _include, ...common } = options
   const own = Object.entries((benchmark && benchmarks?.[benchmark]) || {})
   const layers: Record<string, unknown>[] = [
@@ -30,6 +54,7 @@ export function resolveSettings({ root, options, env }: Sources, benchmark?: str
     Object.fromEntries(own.filter(([key]) => SETTING_KEYS.includes(key))),
     readVariables(env, settingsSchema),
     benchmark ? readVariables(env, settingsSchema, benchmark) : {},
+    Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
   ]
   const given: Record<string, unknown> = {}
   for (const layer of layers) {

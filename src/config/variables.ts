@@ -1,6 +1,11 @@
+import { statSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { resolve } from 'node:path'
 import { z } from 'zod'
 import { UserError } from '../support/errors.ts'
 import { describeIssue, nearest } from '../support/parse-options.ts'
+import { readText } from '../support/text-file.ts'
+import type { Sources } from './settings.ts'
 
 export type Env = Record<string, string | undefined>
 
@@ -72,4 +77,23 @@ export function refuseUnknownVariables(
     if (!isChecked(name) || valid.includes(name) || !readVariable(env, name)) continue
     throw new UserError(`${name} is not a setting. Did you mean ${nearest(name, valid)}?`)
   }
+}
+
+/** Adds the file's variables to `env`. Those already set win, so an empty one turns a line off. */
+export function loadEnvFile({ root, options, env, overrides }: Sources): void {
+  const named = overrides?.envFile ?? readVariable(env, 'MEMTRIAL_ENV_FILE') ?? options.envFile
+  for (const [name, value] of Object.entries(readEnvFile(root, named))) env[name] ??= value
+}
+
+export function readEnvFile(root: string, named: string | undefined): Record<string, string> {
+  const path = resolve(root, named ?? '.env')
+  // A Python virtual environment is often a folder called .env.
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats || stats.isDirectory()) {
+    if (!named) return {}
+    throw new UserError(`MEMTRIAL_ENV_FILE names ${path}, which is not a file. Correct the path.`)
+  }
+  // Loaded only where there is a file, since every process of a run comes by here.
+  const { parse }: typeof import('dotenv') = createRequire(import.meta.url)('dotenv')
+  return stats.size === 0 ? {} : parse(readText(path))
 }

@@ -1,7 +1,7 @@
 import { declaredVariables, type LoadAdapterOptions } from '../../adapter/load.ts'
 import type { AdapterEntry } from '../../config/adapters.ts'
-import { readEnvFile } from '../../config/env-file.ts'
 import type { Settings } from '../../config/schema.ts'
+import { readEnvFile } from '../../config/variables.ts'
 import { hashOf } from '../../support/hash.ts'
 import { redactSettings } from '../../support/redact.ts'
 

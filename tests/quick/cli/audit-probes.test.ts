@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { deriveProbes } from '../../../cli/audit/derive.ts'
-import { readProbes } from '../../../cli/audit/probe-file.ts'
+import { readProbes } from '../../../cli/audit/probes.ts'
 import { tally } from '../../../cli/audit/tally.ts'
 import { fileWith } from '../../support/bench-parts.ts'
 

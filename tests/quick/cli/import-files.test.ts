@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { readProbes } from '../../../cli/audit/probe-file.ts'
+import { readProbes } from '../../../cli/audit/probes.ts'
 import { readAnswers } from '../../../cli/import/answers.ts'
 import { withSupportedCitations } from '../../../cli/import/citations.ts'
 import { importNotesOf } from '../../../src/results/imported.ts'

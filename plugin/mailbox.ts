@@ -12,30 +12,23 @@ export interface StartedRun {
  * What the processes of one command tell each other, through files: Vitest's own messages lag, and
  * are lost when a worker is killed.
  */
-export interface Session {
+export interface Mailbox {
   requestStop(): void
   isStopRequested(): boolean
   spentUsd(): number
   addSpentUsd(usd: number): void
   announce(run: StartedRun): void
-  /** The runs since they were last taken, in the order of starting. */
-  runs(): StartedRun[]
-  /** Also withdraws a stop. */
+  /** The runs since the last call, in the order of starting. Also withdraws a stop. */
   takeRuns(): StartedRun[]
 }
 
-export function openSession(folder: string): Session {
+export function openMailbox(folder: string): Mailbox {
   const paths = {
     stop: join(folder, 'stop'),
     spent: join(folder, 'spent'),
     runs: join(folder, 'runs'),
   }
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '')
-  function runs(): StartedRun[] {
-    const lines = read(paths.runs).split('\n').slice(0, -1)
-    const announced = lines.map((line): StartedRun => JSON.parse(line))
-    return [...new Map(announced.map((run) => [run.folder, run])).values()]
-  }
   return {
     requestStop: () => writeFileSync(paths.stop, ''),
     isStopRequested: () => existsSync(paths.stop),
@@ -45,12 +38,12 @@ export function openSession(folder: string): Session {
         .reduce((sum, usd) => sum + Number(usd), 0),
     addSpentUsd: (usd) => appendFileSync(paths.spent, `${usd}\n`),
     announce: (run) => appendFileSync(paths.runs, `${JSON.stringify(run)}\n`),
-    runs,
     takeRuns() {
-      const taken = runs()
+      const lines = read(paths.runs).split('\n').slice(0, -1)
+      const announced = lines.map((line): StartedRun => JSON.parse(line))
       rmSync(paths.runs, { force: true })
       rmSync(paths.stop, { force: true })
-      return taken
+      return [...new Map(announced.map((run) => [run.folder, run])).values()]
     },
   }
 }

@@ -21,7 +21,19 @@ import {
   readResultFile,
 } from '../import/result-file.ts'
 import { findColumn, requireColumn } from '../import/table.ts'
-import { KINDS, type Kind, type Probe, RIGHT } from './probe.ts'
+
+/** The kind of probe that a judge should accept. It should reject every other kind. */
+export const RIGHT = 'right'
+export const KINDS = [RIGHT, 'specific-wrong', 'vague', 'wrong'] as const
+export type Kind = (typeof KINDS)[number]
+
+/** An answer whose verdict is known beforehand. */
+export interface Probe {
+  id: string
+  kind: Kind
+  question: Question
+  answer: string
+}
 
 const kindField = nameField
   .transform((name) => (name === 'correct' ? RIGHT : name))
