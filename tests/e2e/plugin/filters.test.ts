@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest'
 import { createSpyProject, locomoFile } from '../../support/fixtures.ts'
-import { configWith, createProject } from '../../support/project.ts'
+import { configWith, createProject, startProcess } from '../../support/project.ts'
 
 const categoriesOf = (run) => Object.keys(run.summary.categories)
 
@@ -83,4 +83,23 @@ test('in watch mode, editing what the adapter imports reruns it into a new folde
   const runs = project.runs()
   expect(runs.map(({ records }) => records[0].memories[0].text)).toEqual(['first', 'second'])
   expect(runs[1].summary.metrics.evidenceRecall.value).toBe(null)
+})
+
+test("a program's overrides reach the adapters' projects, the worker and the gate", async () => {
+  const project = createProject({
+    files: {
+      'start.js': `import { startVitest } from 'vitest/node'
+        const memtrialOverrides = { adapter: 'no-memory', split: 'sample', limit: 3, thresholds: 'evidenceRecall=0.5' }
+        await startVitest('test', ['benches/locomo'], { watch: false, provide: { memtrialOverrides } })`,
+    },
+  })
+  const env = { MEMTRIAL_LOCOMO_LIMIT: '8', MEMTRIAL_CACHE: project.path('.cache') }
+  const { code, output } = await startProcess(project.root, process.execPath, ['start.js'], env)
+    .done
+  expect(code, output).toBe(1)
+  expect(project.lastRun().records).toHaveLength(3)
+  expect(project.lastRun().summary).toMatchObject({
+    adapter: 'no-memory',
+    gate: { status: 'failed' },
+  })
 })

@@ -97,3 +97,11 @@ test('a key that could be for either of two hosts is refused, and equal URLs sha
 test('a split in a variable replaces the config’s data file', () => {
   expect(settingsOf({ MEMTRIAL_SPLIT: 'sample' }, { dataset: 'a.json' }).dataset).toBe(undefined)
 })
+
+test('overrides win over every source, unless undefined, and a bad one names the command line', () => {
+  const env = { MEMTRIAL_LOCOMO_TOP_K: '4', MEMTRIAL_LIMIT: '7' }
+  const withOverrides = (overrides) =>
+    resolveSettings({ root: '.', options: {}, env, overrides }, 'locomo')
+  expect(withOverrides({ topK: 5, limit: undefined })).toMatchObject({ topK: 5, limit: 7 })
+  expect(() => withOverrides({ topK: 0 })).toThrow(/^In the command line: topK/)
+})
