@@ -146,7 +146,11 @@ const WIDENED = 'memtrial:widened'
  * `test` by the `config` hook, and Vitest 4 in `_vitest` by `configureServer`.
  * Test: plugin/unapplied-gates, "--project takes an adapter's label", with the next three.
  */
-export function widenProjectFilter(viteConfig: object, place: 'test' | '_vitest', host: string): void {
+export function widenProjectFilter(
+  viteConfig: object,
+  place: 'test' | '_vitest',
+  host: string,
+): void {
   const flags: { project?: string | string[] } = Object(viteConfig)[place] ?? {}
   const typed = [flags.project ?? []].flat()
   const isOnlyExclusions = typed.every((pattern) => pattern.startsWith('!'))

@@ -1,37 +1,41 @@
-// The plugin, for this repository's own config. A fresh build starts about two seconds sooner than
-// the source. Once the source has been edited, and in watch mode, the source runs.
-import { statSync } from 'node:fs'
+// The plugin, for this repository's own config. The build starts about two seconds sooner than the
+// source, so it runs while it matches the source. Watch mode always runs the source, to see edits.
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import fastGlob from 'fast-glob'
+import { isBuildCurrent } from './source-hash.js'
 
 const ROOT = join(import.meta.dirname, '..')
-const BUILD = join(ROOT, 'dist', 'index.js')
-const SOURCE = join(ROOT, 'index.ts')
+const SOURCE_ALIASES = [
+  { find: /^memtrial$/, replacement: join(ROOT, 'index.ts') },
+  { find: 'memtrial/vitest', replacement: join(ROOT, 'plugin/worker/index.ts') },
+  { find: 'memtrial/conformance', replacement: join(ROOT, 'src/adapter/conformance/index.ts') },
+]
 
-function isBuildFresh() {
-  const builtMs = statSync(BUILD, { throwIfNoEntry: false })?.mtimeMs ?? 0
-  // A folder's time shows a file that was deleted or moved in.
-  const options = { cwd: ROOT, stats: true, onlyFiles: false, ignore: ['**/__pycache__'] }
-  const entries = fastGlob.sync(
-    '{src,plugin,cli,adapters,benches,reporters,datasets/catalogue}/**',
-    options,
-  )
-  return entries.every(({ stats }) => stats.ctimeMs < builtMs)
-}
-
-async function fromSource(options) {
+async function importSource() {
   const { createJiti } = await import('jiti')
-  const { memtrial } = await createJiti(import.meta.url).import(SOURCE)
-  const alias = [
-    { find: /^memtrial$/, replacement: SOURCE },
-    { find: 'memtrial/vitest', replacement: join(ROOT, 'plugin/worker/index.ts') },
-    { find: 'memtrial/conformance', replacement: join(ROOT, 'src/adapter/conformance/index.ts') },
-  ]
-  return [memtrial(options), { name: 'memtrial:source', config: () => ({ resolve: { alias } }) }]
+  return createJiti(import.meta.url).import(join(ROOT, 'index.ts'))
 }
 
 export async function memtrial(options) {
-  if (!process.argv.includes('run') || !isBuildFresh()) return fromSource(options)
-  return (await import(pathToFileURL(BUILD).href)).memtrial(options)
+  const isCurrent = isBuildCurrent()
+  const build = pathToFileURL(join(ROOT, 'dist', 'index.js')).href
+  const plugin = (await (isCurrent ? import(build) : importSource())).memtrial(options)
+  let reporters
+  return {
+    ...plugin,
+    config(config) {
+      reporters = config.test?.reporters
+      return plugin.config(config)
+    },
+    // Only here is it settled whether Vitest watches.
+    async configureVitest(context) {
+      const { config, vite } = context.vitest
+      if (isCurrent && !config.watch) return plugin.configureVitest(context)
+      // The bench files' projects inherit these.
+      vite.config.resolve.alias.push(...SOURCE_ALIASES)
+      const fromSource = (await importSource()).memtrial(options)
+      fromSource.config({ test: { reporters } })
+      return fromSource.configureVitest(context)
+    },
+  }
 }

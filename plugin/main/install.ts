@@ -1,10 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import type { BaseSequencer, TestSpecification, Vitest, VitestPluginContext } from 'vitest/node'
 import type { BenchFile } from '../../src/config/project.ts'
 import { openConfig } from '../../src/config/project.ts'
 import type { Sources } from '../../src/config/settings.ts'
+import { codeExtension, packageRoot } from '../../src/support/package.ts'
 import { learnSecrets, redact, redactOutput } from '../../src/support/redact.ts'
 import { WRONG_ANSWER } from '../channel.ts'
 import { createNameFilter } from '../filters.ts'
@@ -45,6 +47,7 @@ export async function install(
   const config = openConfig(sources, all)
   // Refuses a bad general setting before any worker starts.
   config.settingsOf()
+  await warnOfStaleBuild(vitest)
 
   const projects = await injectBenchProjects(context, config, files)
   for (const name of merged)
@@ -104,6 +107,15 @@ export async function install(
   rewriteLogsAndErrors(vitest, redact, WRONG_ANSWER)
   // For `vitest list`, which starts no reporter.
   brief()
+}
+
+/** A project that links to a clone runs the clone's build, whatever has been edited since. */
+async function warnOfStaleBuild({ logger }: Vitest): Promise<void> {
+  const script = join(packageRoot, 'scripts', 'source-hash.js')
+  if (codeExtension !== '.js' || !existsSync(script)) return
+  const { isBuildCurrent } = await import(pathToFileURL(script).href)
+  if (isBuildCurrent()) return
+  logger.warn(`This runs an old build of memtrial. Run "npm run build" in ${packageRoot}.`)
 }
 
 /** Which of the picked bench files Vitest's own filters have selected. */
