@@ -11,6 +11,9 @@ import { matchesTag, tagsInFilter } from '../filters.ts'
 import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internals.ts'
 import { type Watched, watchAdapters, withSlashes } from './watch.ts'
 
+// Left alone, V8 lets the heap grow to four times what the scenarios in flight need.
+const HEAP_GROWTH = '--heap-growing-percent=50'
+
 const OWN_CODE = new RegExp(`^${withSlashes(codeRoot).replace(/[^\w/]/g, '\\$&')}/`)
 
 export interface BenchProject {
@@ -54,6 +57,7 @@ export async function injectBenchProjects(
     })
     for (const project of injected) {
       pinPool(project)
+      project.config.execArgv = [HEAP_GROWTH, ...project.config.execArgv]
       projects.push({ project, label, files: own })
     }
   }
