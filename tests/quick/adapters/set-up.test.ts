@@ -32,7 +32,7 @@ describe("a backend's own models", () => {
     ['mnemosyne', { mode: 'keywords' }, 'Did you mean "keyword"'],
   ])('%s names the cure for what is missing', async (name, options, cure) => {
     for (const variable of ['FALKORDB_URI', 'NEO4J_URI']) vi.stubEnv(variable, '')
-    const { default: create } = await import(`../../adapters/${name}.ts`)
+    const { default: create } = await import(`../../../adapters/${name}.ts`)
     await expect(create(options)).rejects.toThrow(cure)
   })
 })
