@@ -1,9 +1,11 @@
 // node scripts/bundle.js [folder]: builds the package's JavaScript, into dist by default.
 // Each process of a run would spend a tenth of a second on loading our files one by one.
 // No dependency is bundled, so users' security updates reach them all.
+import { writeFileSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
 import fastGlob from 'fast-glob'
 import { build } from 'rolldown'
+import { hashSource, STAMP } from './source-hash.js'
 
 // What users import, and what the code finds by its path.
 const ENTRIES = [
@@ -20,6 +22,8 @@ const folder = process.argv[2] ?? join(root, 'dist')
 const entries = fastGlob.sync(ENTRIES, { cwd: root })
 const isCore = (path) => /^(?:src|plugin)/.test(relative(root, path))
 
+// Taken first, so that an edit during the build makes the result stale.
+const hash = hashSource()
 await build({
   cwd: root,
   input: Object.fromEntries(entries.map((path) => [path.replace(/\.ts$/, ''), `./${path}`])),
@@ -33,3 +37,4 @@ await build({
     codeSplitting: { groups: [{ name: 'core', minShareCount: 5, test: isCore }] },
   },
 })
+writeFileSync(join(folder, STAMP), hash)
