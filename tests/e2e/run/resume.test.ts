@@ -138,7 +138,9 @@ test('a failed add starts its scenario again in a fresh scope', async () => {
   })
   expect((await project.run()).code).toBe(0)
   const adds = project.takeCalls('add')
-  expect(adds.map(({ input }) => input.id)).toEqual(['s1', 's2', 's1', 's2'])
+  const [first, second, ...again] = adds.map(({ input }) => input.id)
+  expect(first).not.toBe(second)
+  expect(again).toEqual([first, second])
   expect(new Set(adds.map(({ scope }) => scope)).size).toBe(2)
   expect(project.lastRun().records.map(({ memories }) => memories.length)).toEqual(
     Array(10).fill(1),

@@ -4,7 +4,11 @@ import { readProbes } from '../../../cli/audit/probes.ts'
 import { tally } from '../../../cli/audit/tally.ts'
 import { fileWith } from '../../support/bench-parts.ts'
 
-const asked = (text, gold, more) => ({ id: text, question: { text, gold, ...more } })
+const asked = (text, gold, more) => ({
+  id: text,
+  scenario: { id: 'chat' },
+  question: { text, gold, ...more },
+})
 const answersOf = (kind, cases) =>
   deriveProbes(cases)
     .filter((probe) => probe.kind === kind)
@@ -57,7 +61,8 @@ describe('derived probes', () => {
 
 describe('a probe file', () => {
   const cases = [asked('When did Ana move?', '2022', { category: 'temporal' })]
-  const read = (name, content) => readProbes(fileWith(name, content), cases, { category: 'other' })
+  const subject = { benchmark: {}, cases, model: { category: 'other' } }
+  const read = (name, content) => readProbes(fileWith(name, content), subject, {})
 
   test("is judged by the data set's question where it is one", async () => {
     const { probes, foreign } = await read('probes.json', [
@@ -82,7 +87,10 @@ describe('a probe file', () => {
   test.for([
     [{ question: 'Who?', gold: 'Ana', answer: 'Ana', kind: 'rihgt' }, /row 1: kind.*"right"/],
     [{ question: 'Who?', gold: 'Ana', answer: 'Ana' }, /no field named kind or correct/],
-    [{ question: 'Who?', gold: '', answer: 'Ana', kind: 'right' }, /row 1: gold is missing/],
+    [
+      { question: 'Who?', gold: '', answer: 'Ana', kind: 'right' },
+      /row 1 .* needs its own "question" and "gold"/,
+    ],
   ])('is refused for %j', async ([row, message]) => {
     await expect(read('probes.json', [row])).rejects.toThrow(message)
   })

@@ -1,9 +1,17 @@
 import { describe, expect, test } from 'vitest'
 import { readAnswers } from '../../../cli/import/answers.ts'
-import { matchAnswers } from '../../../cli/import/match.ts'
 import { fileWith } from '../../support/bench-parts.ts'
 
-const read = (name, content, fields = {}) => readAnswers(fileWith(name, content), {}, fields)
+const NUMBERED = ['1', '2', '3', '4', '5', '7', 'q1'].map((id) => ({
+  id,
+  scenario: { id: 'chat' },
+  question: { id, text: `Question ${id}?`, gold: 'gold' },
+}))
+
+async function read(name, content, fields = {}) {
+  const { answers } = await readAnswers([fileWith(name, content)], {}, NUMBERED, fields)
+  return [...answers].map(([id, row]) => ({ id, ...row }))
+}
 
 describe('reading answers', () => {
   test.for([
@@ -25,7 +33,11 @@ describe('reading answers', () => {
       { id: 4, response: 0 },
       { id: 5, response: false },
     ])
-    expect(rows.map((row) => row.answer)).toEqual(['', undefined, undefined, '0', 'false'])
+    expect(rows.map(({ id, answer }) => [id, answer])).toEqual([
+      ['1', ''],
+      ['4', '0'],
+      ['5', 'false'],
+    ])
   })
 
   test('other fields can be named, and the error says so', async () => {
@@ -52,8 +64,8 @@ describe('reading answers', () => {
   })
 
   test.for([
-    [[{ id: 1, answer: 'x' }, { answer: 'y' }], 'row 2: id is missing'],
-    [[{ id: 1, answer: { text: 'x' } }], 'row 1: answer: expected text or a number'],
+    [[{ id: 1, answer: 'x' }, { answer: 'y' }], 'row 2 has neither an id nor a question'],
+    [[{ id: 1, answer: { text: 'x' } }], 'It has: id, answer.text. Name the field'],
     [[{ id: 1, answer: 'x', memories: [{ body: 'y' }] }], 'expected text, memory or content'],
   ])('refuses %j', async ([rows, message]) => {
     await expect(read('a.json', rows)).rejects.toThrow(message)
@@ -68,36 +80,40 @@ describe('matching answers', () => {
   ].map(([scenario, id, text]) => ({
     id: `${scenario}/${id}`,
     scenario: { id: scenario },
-    question: { id, text },
+    question: { id, text, gold: 'gold' },
   }))
-  const match = (...rows) =>
-    matchAnswers(
-      rows.map((row, index) => ({ place: `row ${index + 1}`, answer: 'x', ...row })),
-      cases,
-    )
+  function match(...given) {
+    const rows = given.map((row) => ({ answer: 'x', ...row }))
+    return readAnswers([fileWith('a.json', rows)], {}, cases, {})
+  }
 
-  test('takes any id that only one case has, and reports the unknown ones', () => {
-    const { answers, unknown } = match({ id: 'ana/q0' }, { id: 'q1' }, { id: 'rui' }, { id: 'eva' })
+  test('takes any id that only one case has, and reports the unknown ones', async () => {
+    const { answers, unknown } = await match(
+      { id: 'ana/q0' },
+      { id: 'q1' },
+      { id: 'rui' },
+      { id: 'eva' },
+    )
     expect([[...answers.keys()], unknown]).toEqual([['ana/q0', 'ana/q1', 'rui/q0'], ['eva']])
   })
 
-  test('refuses an ambiguous id', () => {
-    expect(() => match({ id: 'q0' })).toThrow(
-      'fits several questions. Write it in full, as in ana/q0',
+  test('refuses an ambiguous id', async () => {
+    await expect(match({ id: 'q0' })).rejects.toThrow(
+      'fits several questions. Give the row its id in full, as in ana/q0',
     )
   })
 
-  test('takes a repeated row, but not a second answer', () => {
-    expect(match({ id: 'q1' }, { id: 'ana/q1' }).answers.size).toBe(1)
-    expect(() => match({ id: 'q1' }, { id: 'q1', answer: 'y' })).toThrow(
-      'another answer than row 1',
+  test('takes a repeated row, but not a second answer', async () => {
+    expect((await match({ id: 'q1' }, { id: 'ana/q1' })).answers.size).toBe(1)
+    await expect(match({ id: 'q1' }, { id: 'q1', answer: 'y' })).rejects.toThrow(
+      /another answer than .*row 1/,
     )
   })
 
-  test('refuses an id that is for another question', () => {
-    expect(match({ id: 'rui', question: 'When was the race? Give a date.' }).answers.size).toBe(1)
-    expect(() => match({ id: 'q1', question: 'Where did Ana move?' })).toThrow(
-      'how the ids are numbered',
-    )
+  test("goes by the question where a row's id is that of another", async () => {
+    const longer = await match({ id: 'rui', question: 'When was the race? Give a date.' })
+    expect([...longer.answers.keys()]).toEqual(['rui/q0'])
+    const renumbered = await match({ id: 'q1', question: 'Where did Ana move?' })
+    expect([...renumbered.answers.keys()]).toEqual(['ana/q0'])
   })
 })
