@@ -1,10 +1,14 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { trackJobs, untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { withSpeaker } from '../src/text/render.ts'
+import type { Call, Http, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  requireEnv,
+  trackJobs,
+  untilStable,
+  withSpeaker,
+} from '../src/kit.ts'
 import { originIn, trackOrigins } from './shared/origins.ts'
 import { quietTimes } from './shared/readiness.ts'
 import { allPages, assignedId, deleteAt } from './shared/server.ts'

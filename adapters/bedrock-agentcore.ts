@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { requireEnv } from '../src/adapter/require.ts'
-import { untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { CallError, isCallError } from '../src/support/errors.ts'
-import { shorten } from '../src/support/terminal-text.ts'
-import { withDate } from '../src/text/render.ts'
+import type { Call, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  batches,
+  CallError,
+  defineAdapter,
+  isCallError,
+  requireEnv,
+  shorten,
+  untilStable,
+  withDate,
+} from '../src/kit.ts'
 import { connect, type Send } from './bedrock-agentcore/client.ts'
 import { contentOf, quietTimes } from './shared/readiness.ts'
 import { allPages } from './shared/server.ts'

@@ -1,7 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import type { Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { dateInWords } from '../src/text/render.ts'
+import { dateInWords, defineAdapter, type Memory, type Scope, type Store } from '../src/kit.ts'
 import { createIndex } from './bm25/index.ts'
 import { createTurnStore } from './shared/turn-store.ts'
 

@@ -1,12 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http, type HttpOptions } from '../src/adapter/http.ts'
-import { optionOrEnv } from '../src/adapter/require.ts'
-import { type JobStatus, trackJobs } from '../src/adapter/wait.ts'
-import type { Call, Memory, Query, Scope, Store } from '../src/contract/adapter.ts'
-import { CallError, isCallError, UserError } from '../src/support/errors.ts'
-import { withDate, withSpeaker } from '../src/text/render.ts'
+import type { Call, Http, HttpOptions, JobStatus, Memory, Query, Scope, Store } from '../src/kit.ts'
+import {
+  CallError,
+  createHttp,
+  defineAdapter,
+  isCallError,
+  optionOrEnv,
+  trackJobs,
+  UserError,
+  withDate,
+  withSpeaker,
+} from '../src/kit.ts'
 import { assignedId, deleteAt, serverVersion } from './shared/server.ts'
 
 // A token lasts an hour by default.

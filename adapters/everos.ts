@@ -1,10 +1,13 @@
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store, Turn } from '../src/contract/adapter.ts'
+import type { Call, Http, Memory, Scope, Store, Turn } from '../src/kit.ts'
+import {
+  batches,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  requireEnv,
+  untilStable,
+} from '../src/kit.ts'
 import { serverSessions } from './shared/origins.ts'
 import { allPages, serverVersion } from './shared/server.ts'
 

@@ -1,9 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import { optionOrEnv } from '../src/adapter/require.ts'
-import { UserError } from '../src/support/errors.ts'
-import { withSpeaker } from '../src/text/render.ts'
+import { defineAdapter, optionOrEnv, pythonAdapter, UserError, withSpeaker } from '../src/kit.ts'
 import {
   extractionModels,
   extractionOptions,
@@ -11,6 +7,7 @@ import {
   reasoningEffortOf,
   versionWith,
 } from './shared/options.ts'
+import { builtInPython } from './shared/python.ts'
 
 const graphitiOptions = extractionOptions.extend({
   url: z.url({ protocol: /^(?:rediss?|(?:bolt|neo4j)(?:\+s|\+ssc)?)$/ }).optional(),

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv } from '../src/adapter/require.ts'
-import { type JobStatus, trackJobs } from '../src/adapter/wait.ts'
-import type { Call, Scope, Store } from '../src/contract/adapter.ts'
-import { CallError } from '../src/support/errors.ts'
-import { withDate, withSpeaker } from '../src/text/render.ts'
+import type { Call, Http, JobStatus, Scope, Store } from '../src/kit.ts'
+import {
+  CallError,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  trackJobs,
+  withDate,
+  withSpeaker,
+} from '../src/kit.ts'
 import { hitsOf, listing, recalled, reflection } from './hindsight/facts.ts'
 import { presetOption, withPreset } from './shared/options.ts'
 import { allPages, deleteAt, serverVersion, trackContainer } from './shared/server.ts'

@@ -1,6 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
+import { createHttp, defineAdapter, optionOrEnv, requireEnv } from '../src/kit.ts'
 import { honchoOptions, openStore } from './honcho/store.ts'
 import { withPreset } from './shared/options.ts'
 

@@ -1,9 +1,13 @@
 import { z } from 'zod'
-import { splitLongTurns } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { importPeer, peerVersion } from '../src/adapter/require.ts'
-import type { Memory, Session, Store } from '../src/contract/adapter.ts'
-import { withDate, withSpeaker } from '../src/text/render.ts'
+import type { Memory, Session, Store } from '../src/kit.ts'
+import {
+  defineAdapter,
+  importPeer,
+  peerVersion,
+  splitLongTurns,
+  withDate,
+  withSpeaker,
+} from '../src/kit.ts'
 import { createEmbedder, type Embedder } from './lancedb/embedder.ts'
 import type { Hit, LanceDb, Row } from './lancedb/sdk.ts'
 import { inFolders, storesFolder } from './shared/folder-store.ts'

@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import type { Session } from '../src/contract/adapter.ts'
-import { withDate } from '../src/text/render.ts'
+import { defineAdapter, pythonAdapter } from '../src/kit.ts'
 import { inFolders, storesFolder } from './shared/folder-store.ts'
 import {
   extractionModels,
@@ -11,7 +8,7 @@ import {
   reasoningEffortOf,
   versionWith,
 } from './shared/options.ts'
-import { roleOf, spokenParts } from './shared/turns.ts'
+import { builtInPython, inText } from './shared/python.ts'
 
 // LangMem embeds a session's last message whole, and OpenAI takes 8,192 tokens.
 const MAX_TURN_CHARACTERS = 16_000
@@ -38,7 +35,8 @@ export default defineAdapter({
       // LangMem imports orjson without requiring it, and searches slowly without NumPy.
       install: ['langmem==0.0.30', 'orjson', 'numpy'],
       options: { ...options, llm, embedder, reasoningEffort: reasoningEffortOf(llm.model) },
-      render: inText,
+      // LangMem takes whatever the assistant says for the agent's own words.
+      render: inText(MAX_TURN_CHARACTERS),
     })
     return {
       version: versionWith(python.version, llm, embedder),
@@ -48,16 +46,3 @@ export default defineAdapter({
     }
   },
 })
-
-/** LangMem takes whatever the assistant says for the agent's own words. */
-function inText(session: Session): Session {
-  const turns = spokenParts(session.turns, MAX_TURN_CHARACTERS)
-  return {
-    ...session,
-    turns: turns.map((turn) => ({
-      ...turn,
-      role: roleOf(turn),
-      text: withDate(turn.text, session),
-    })),
-  }
-}

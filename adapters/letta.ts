@@ -1,7 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
+import { createHttp, defineAdapter, optionOrEnv, requireEnv } from '../src/kit.ts'
 import { openAgent } from './letta/agent.ts'
 import { archiveOf, openArchive } from './letta/archive.ts'
 import { trackOrigins } from './shared/origins.ts'

@@ -1,5 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
-import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
+import { defineAdapter, pythonAdapter } from '../src/kit.ts'
 import { libraryOptions } from './mem0/shared.ts'
 import { writesOf } from './mem0/writes.ts'
 import { inFolders, storesFolder } from './shared/folder-store.ts'
@@ -10,6 +9,7 @@ import {
   reasoningEffortOf,
   versionWith,
 } from './shared/options.ts'
+import { builtInPython } from './shared/python.ts'
 
 export default defineAdapter({
   name: 'mem0-python',

@@ -1,4 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 import { platform } from './mem0/platform.ts'
 import { server } from './mem0/server.ts'
 import { mem0Options } from './mem0/shared.ts'

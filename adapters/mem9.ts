@@ -1,11 +1,15 @@
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import type { Call, Memory, Scope, Session, Store, Turn } from '../src/contract/adapter.ts'
-import { CallError, isCallError } from '../src/support/errors.ts'
-import { dayOf } from '../src/text/render.ts'
+import type { Call, Http, Memory, Scope, Session, Store, Turn } from '../src/kit.ts'
+import {
+  batches,
+  CallError,
+  createHttp,
+  dayOf,
+  defineAdapter,
+  isCallError,
+  optionOrEnv,
+  requireEnv,
+} from '../src/kit.ts'
 import { sessionLog } from './shared/origins.ts'
 import { allPages } from './shared/server.ts'
 import { roleOf } from './shared/turns.ts'

@@ -1,10 +1,14 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { withDate, withSpeaker } from '../src/text/render.ts'
+import type { Call, Http, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  requireEnv,
+  untilStable,
+  withDate,
+  withSpeaker,
+} from '../src/kit.ts'
 import { interleave } from './shared/hits.ts'
 import { contentOf } from './shared/readiness.ts'
 import { allPages, serverVersion, trackContainer } from './shared/server.ts'

@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { packageVersion } from '../src/support/package.ts'
-import { shorten } from '../src/support/terminal-text.ts'
-import { withDate, withSpeaker } from '../src/text/render.ts'
+import type { Call, Http, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  batches,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  packageVersion,
+  requireEnv,
+  shorten,
+  untilStable,
+  withDate,
+  withSpeaker,
+} from '../src/kit.ts'
 import { withPassages } from './shared/hits.ts'
 import { presetOption, withPreset } from './shared/options.ts'
 import { contentOf, quietTimes } from './shared/readiness.ts'

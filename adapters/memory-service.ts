@@ -1,4 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 import { createCognition } from './memory-service/cognition.ts'
 import { memoryServiceOptions } from './memory-service/options.ts'
 import { openStore } from './memory-service/store.ts'

@@ -1,9 +1,6 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { trackJobs } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store, Turn } from '../src/contract/adapter.ts'
+import type { Call, Http, Memory, Scope, Store, Turn } from '../src/kit.ts'
+import { createHttp, defineAdapter, optionOrEnv, requireEnv, trackJobs } from '../src/kit.ts'
 import { originIn, trackOrigins } from './shared/origins.ts'
 import { allPages, assignedId, deleteAt } from './shared/server.ts'
 

@@ -1,4 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 import { cloud } from './memos/cloud.ts'
 import { server } from './memos/server.ts'
 import { memosOptions } from './memos/shared.ts'

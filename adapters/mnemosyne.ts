@@ -2,11 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { splitLongTurns } from '../src/adapter/batch.ts'
-import { type Downloads, defineAdapter } from '../src/adapter/define.ts'
-import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import type { Session } from '../src/contract/adapter.ts'
-import { withDate, withSpeaker } from '../src/text/render.ts'
+import type { Downloads, Session } from '../src/kit.ts'
+import { defineAdapter, pythonAdapter, splitLongTurns, withDate, withSpeaker } from '../src/kit.ts'
 import { inFolders, storesFolder } from './shared/folder-store.ts'
 import {
   DEFAULT_EMBEDDER,
@@ -16,6 +13,7 @@ import {
   MODEL_VARIABLES,
   modelsFolder,
 } from './shared/options.ts'
+import { builtInPython } from './shared/python.ts'
 
 // Mnemosyne deletes working memories beyond 10,000 rows or 168 hours.
 const NEVER_TRIM = { MNEMOSYNE_WM_MAX_ITEMS: '100000000', MNEMOSYNE_WM_TTL_HOURS: '876000' }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 
 export default defineAdapter({
   name: 'no-memory',

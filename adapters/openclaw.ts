@@ -1,4 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 import { BACKENDS } from './openclaw/backends.ts'
 import { createHomes } from './openclaw/home.ts'
 import { openclawOptions, resolveSetup } from './openclaw/setup.ts'

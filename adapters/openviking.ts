@@ -1,12 +1,13 @@
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv } from '../src/adapter/require.ts'
-import type { JobStatus } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { UserError } from '../src/support/errors.ts'
-import { withSpeaker } from '../src/text/render.ts'
+import type { Call, Http, JobStatus, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  batches,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  UserError,
+  withSpeaker,
+} from '../src/kit.ts'
 import { serverSessions } from './shared/origins.ts'
 import { waitForJob } from './shared/readiness.ts'
 import { allPages, deleteAt, serverVersion, trackContainer } from './shared/server.ts'

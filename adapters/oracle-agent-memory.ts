@@ -1,9 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { builtInPython, pythonAdapter } from '../src/adapter/python.ts'
-import { requireEnv } from '../src/adapter/require.ts'
-import type { Session } from '../src/contract/adapter.ts'
-import { withDate } from '../src/text/render.ts'
+import { defineAdapter, pythonAdapter, requireEnv } from '../src/kit.ts'
 import {
   extractionModels,
   extractionOptions,
@@ -11,7 +7,7 @@ import {
   reasoningEffortOf,
   versionWith,
 } from './shared/options.ts'
-import { roleOf, spokenParts } from './shared/turns.ts'
+import { builtInPython, inText } from './shared/python.ts'
 
 const NAME = 'oracle-agent-memory'
 // Of a very long message the extractor would see only a shortened copy.
@@ -69,21 +65,9 @@ export default defineAdapter({
       },
       // LiteLLM would download a price list on import.
       env: { LITELLM_LOCAL_MODEL_COST_MAP: 'True' },
-      render: inText,
+      render: inText(MAX_TURN_CHARACTERS),
     })
     const models = options.extract ? [llm, embedder] : [embedder]
     return { ...python, version: versionWith(python.version, ...models) }
   },
 })
-
-function inText(session: Session): Session {
-  const turns = spokenParts(session.turns, MAX_TURN_CHARACTERS)
-  return {
-    ...session,
-    turns: turns.map((turn) => ({
-      ...turn,
-      role: roleOf(turn),
-      text: withDate(turn.text, session),
-    })),
-  }
-}

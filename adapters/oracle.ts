@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 import { createTurnStore } from './shared/turn-store.ts'
 
 export default defineAdapter({

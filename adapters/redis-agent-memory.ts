@@ -1,4 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
+import { defineAdapter } from '../src/kit.ts'
 import { platform } from './redis-agent-memory/platform.ts'
 import { server } from './redis-agent-memory/server.ts'
 import { MAX_RESULTS, redisOptions } from './redis-agent-memory/shared.ts'

@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { CallError } from '../src/support/errors.ts'
-import { shorten } from '../src/support/terminal-text.ts'
+import type { Call, Http, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  batches,
+  CallError,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  requireEnv,
+  shorten,
+  untilStable,
+} from '../src/kit.ts'
 import { sessionLog } from './shared/origins.ts'
 import { deleteAt } from './shared/server.ts'
 import { roleOf, spokenParts } from './shared/turns.ts'

@@ -1,6 +1,4 @@
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
+import { createHttp, defineAdapter, optionOrEnv, requireEnv } from '../src/kit.ts'
 import { withPreset } from './shared/options.ts'
 import { openCloudStore } from './supermemory/cloud.ts'
 import { openServerStore } from './supermemory/server.ts'

@@ -1,13 +1,16 @@
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { untilStable } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Session, Store } from '../src/contract/adapter.ts'
-import { CallError, type FailureKind } from '../src/support/errors.ts'
-import { shorten } from '../src/support/terminal-text.ts'
-import { withSpeaker } from '../src/text/render.ts'
+import type { Call, FailureKind, Memory, Scope, Session, Store } from '../src/kit.ts'
+import {
+  batches,
+  CallError,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  requireEnv,
+  shorten,
+  untilStable,
+  withSpeaker,
+} from '../src/kit.ts'
 import { contentOf, quietTimes } from './shared/readiness.ts'
 import { roleOf } from './shared/turns.ts'
 

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { batches } from '../src/adapter/batch.ts'
-import { defineAdapter } from '../src/adapter/define.ts'
-import { createHttp, type Http } from '../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../src/adapter/require.ts'
-import { type JobStatus, trackJobs } from '../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Store } from '../src/contract/adapter.ts'
-import { CallError } from '../src/support/errors.ts'
+import type { Call, Http, JobStatus, Memory, Scope, Store } from '../src/kit.ts'
+import {
+  batches,
+  CallError,
+  createHttp,
+  defineAdapter,
+  optionOrEnv,
+  requireEnv,
+  trackJobs,
+} from '../src/kit.ts'
 import { interleave } from './shared/hits.ts'
 import { presetOption, withPreset } from './shared/options.ts'
 import { waitForJob } from './shared/readiness.ts'

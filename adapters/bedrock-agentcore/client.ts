@@ -1,9 +1,13 @@
 import type { z } from 'zod'
-import { sendRequest } from '../../src/adapter/http.ts'
-import { importPeer } from '../../src/adapter/require.ts'
-import { kindOfStatus, retryAfterMs } from '../../src/calls/failure.ts'
-import type { Call } from '../../src/contract/adapter.ts'
-import { CallError, messageOf } from '../../src/support/errors.ts'
+import type { Call } from '../../src/kit.ts'
+import {
+  CallError,
+  importPeer,
+  kindOfStatus,
+  messageOf,
+  retryAfterMs,
+  sendRequest,
+} from '../../src/kit.ts'
 
 const SDK = '@aws-sdk/client-bedrock-agentcore'
 // Releases from 2027 on need Node.js 22.

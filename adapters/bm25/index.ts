@@ -1,4 +1,4 @@
-import { isUnspaced, terms } from '../../src/text/terms.ts'
+import { terms } from '../../src/kit.ts'
 
 // The usual values, as in Lucene.
 const K1 = 1.2
@@ -27,7 +27,7 @@ interface Postings {
 /** A Han character has a meaning of its own, so 茶 (tea) also finds 喝茶 (to drink tea). */
 function searchTerms(text: string): string[] {
   const found = terms(text)
-  if (!isUnspaced(text)) return found
+  if (text.search(HAN) < 0) return found
   return found.concat(found.flatMap((term) => (term.length > 1 && term.match(HAN)) || []))
 }
 

@@ -1,12 +1,8 @@
+import { createHash } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { batches, splitLongTurns } from '../../src/adapter/batch.ts'
-import type { Http } from '../../src/adapter/http.ts'
-import type { Call, Scope, Session, Store, Turn } from '../../src/contract/adapter.ts'
-import { sha256 } from '../../src/support/hash.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
-import { withDate } from '../../src/text/render.ts'
-import { wallClock } from '../../src/text/zones.ts'
+import type { Call, Http, Scope, Session, Store, Turn } from '../../src/kit.ts'
+import { batches, shorten, splitLongTurns, wallClock, withDate } from '../../src/kit.ts'
 import { interleave } from '../shared/hits.ts'
 import { presetOption } from '../shared/options.ts'
 import { sessionLog } from '../shared/origins.ts'
@@ -135,7 +131,7 @@ function peerOf(turn: Turn): string {
   const name = turn.speaker ?? turn.role
   if (/^[a-z\d-]+( [a-z\d-]+)*$/i.test(name)) return name.replaceAll(' ', '_')
   const letters = name.normalize('NFKD').replace(/[^a-z\d]/gi, '')
-  return `${letters}_${sha256(name).slice(0, 6)}`
+  return `${letters}_${createHash('sha256').update(name).digest('hex').slice(0, 6)}`
 }
 
 /** The first peer that a question names; or else the user, or whoever spoke first. */

@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import type { Http } from '../../src/adapter/http.ts'
-import { pollUntil } from '../../src/adapter/wait.ts'
-import type { Call, Memory } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import { type Call, CallError, type Http, type Memory, pollUntil } from '../../src/kit.ts'
 import { allPages, deleteAt } from '../shared/server.ts'
 
 const PAGE_SIZE = 100

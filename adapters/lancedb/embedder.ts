@@ -1,10 +1,6 @@
 import { z } from 'zod'
-import { batches } from '../../src/adapter/batch.ts'
-import type { Downloads } from '../../src/adapter/define.ts'
-import { createHttp } from '../../src/adapter/http.ts'
-import { importPeer } from '../../src/adapter/require.ts'
-import type { Call } from '../../src/contract/adapter.ts'
-import { messageOf, UserError } from '../../src/support/errors.ts'
+import type { Call, Downloads } from '../../src/kit.ts'
+import { batches, createHttp, importPeer, messageOf, UserError } from '../../src/kit.ts'
 import {
   DEFAULT_EMBEDDER,
   type Endpoint,

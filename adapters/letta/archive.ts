@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { batches } from '../../src/adapter/batch.ts'
-import type { Http } from '../../src/adapter/http.ts'
-import type { Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
+import type { Call, Http, Memory, Scope, Store } from '../../src/kit.ts'
+import { batches } from '../../src/kit.ts'
 import {
   metadataOf,
   type Origin,

@@ -1,7 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { z } from 'zod'
-import { CallError } from '../../src/support/errors.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
+import { CallError, shorten } from '../../src/kit.ts'
 import type { Mem0, Method } from './sdk.ts'
 
 const MAX_QUOTED_CHARACTERS = 200

@@ -1,8 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import type { Http } from '../../src/adapter/http.ts'
-import type { Call } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import { type Call, CallError, type Http } from '../../src/kit.ts'
 import { deleteAt } from '../shared/server.ts'
 import type { Message, Write } from './writes.ts'
 

@@ -1,10 +1,13 @@
 import { z } from 'zod'
-import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../../src/adapter/require.ts'
-import { type JobStatus, trackJobs } from '../../src/adapter/wait.ts'
-import type { Adapter, Call, Scope, Store } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
-import { withSpeaker } from '../../src/text/render.ts'
+import type { Adapter, Call, Http, JobStatus, Scope, Store } from '../../src/kit.ts'
+import {
+  CallError,
+  createHttp,
+  optionOrEnv,
+  requireEnv,
+  trackJobs,
+  withSpeaker,
+} from '../../src/kit.ts'
 import { metadataOf } from '../shared/origins.ts'
 import { waitForJob } from '../shared/readiness.ts'
 import { allPages } from '../shared/server.ts'

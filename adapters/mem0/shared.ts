@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory } from '../../src/contract/adapter.ts'
+import type { Memory } from '../../src/kit.ts'
 import { extractionOptions } from '../shared/options.ts'
 import { originOf, sessionFields } from '../shared/origins.ts'
 

@@ -1,5 +1,4 @@
-import type { Session, Turn } from '../../src/contract/adapter.ts'
-import { dayOf, withDate } from '../../src/text/render.ts'
+import { dayOf, type Session, type Turn, withDate } from '../../src/kit.ts'
 import { metadataOf } from '../shared/origins.ts'
 import { batchesOfText, spokenParts } from '../shared/turns.ts'
 

@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import type { Http } from '../../src/adapter/http.ts'
-import type { Call, Query } from '../../src/contract/adapter.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
-import { terms, words } from '../../src/text/terms.ts'
+import { type Call, type Http, type Query, shorten, terms, words } from '../../src/kit.ts'
 import type { Options } from './options.ts'
 
 const MAX_QUERY_CHARACTERS = 1000

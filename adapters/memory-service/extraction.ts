@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { Call, ScopeState } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import { type Call, CallError, type ScopeState } from '../../src/kit.ts'
 import type { Options } from './options.ts'
 
 // The processor reads a conversation in order, in batches of this many entries.

@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { createHttp, type HttpOptions } from '../../src/adapter/http.ts'
-import type { Call, ScopeState } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import type { Call, HttpOptions, ScopeState } from '../../src/kit.ts'
+import { CallError, createHttp } from '../../src/kit.ts'
 import { deleteAt } from '../shared/server.ts'
 import type { Options } from './options.ts'
 

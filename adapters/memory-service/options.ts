@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { optionOrEnv } from '../../src/adapter/require.ts'
+import { optionOrEnv } from '../../src/kit.ts'
 
 /** The defaults are those of the vendor's Compose stack for development. */
 function setting(variable: string, fallback: string, type: z.ZodType<string> = z.string()) {

@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import type { Call, Scope, Store } from '../../src/contract/adapter.ts'
-import { UserError } from '../../src/support/errors.ts'
+import { type Call, type Scope, type Store, UserError } from '../../src/kit.ts'
 import { assignedId } from '../shared/server.ts'
 import type { Cognition } from './cognition.ts'
 import { type Conversation, conversationOf } from './conversation.ts'

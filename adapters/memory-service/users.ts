@@ -1,6 +1,5 @@
-import { createHttp, type Http, type HttpOptions } from '../../src/adapter/http.ts'
-import type { Call, Scope } from '../../src/contract/adapter.ts'
-import { UserError } from '../../src/support/errors.ts'
+import type { Call, Http, HttpOptions, Scope } from '../../src/kit.ts'
+import { createHttp, UserError } from '../../src/kit.ts'
 import { connectKeycloak } from './keycloak.ts'
 import type { Options } from './options.ts'
 

@@ -1,10 +1,22 @@
 import { z } from 'zod'
-import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { optionOrEnv, requireEnv } from '../../src/adapter/require.ts'
-import { type JobStatus, trackJobs } from '../../src/adapter/wait.ts'
-import type { Adapter, Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
-import { CallError, type FailureKind } from '../../src/support/errors.ts'
-import { shorten } from '../../src/support/terminal-text.ts'
+import type {
+  Adapter,
+  Call,
+  FailureKind,
+  Http,
+  JobStatus,
+  Memory,
+  Scope,
+  Store,
+} from '../../src/kit.ts'
+import {
+  CallError,
+  createHttp,
+  optionOrEnv,
+  requireEnv,
+  shorten,
+  trackJobs,
+} from '../../src/kit.ts'
 import { sessionLog } from '../shared/origins.ts'
 import { allPages } from '../shared/server.ts'
 import { type MemosOptions, messageBatches, preferenceCount, withinTopK } from './shared.ts'

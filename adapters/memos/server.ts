@@ -1,8 +1,6 @@
 import { z } from 'zod'
-import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { optionOrEnv } from '../../src/adapter/require.ts'
-import type { Adapter, Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import type { Adapter, Call, Http, Memory, Scope, Store } from '../../src/kit.ts'
+import { CallError, createHttp, optionOrEnv } from '../../src/kit.ts'
 import { sessionLog } from '../shared/origins.ts'
 import {
   type Found,

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory, Session } from '../../src/contract/adapter.ts'
+import type { Memory, Session } from '../../src/kit.ts'
 import { batchesOfText, roleOf, spokenParts } from '../shared/turns.ts'
 
 // The cloud takes 20,000 tokens a request, and in some scripts a character is a token.

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Call, Memory, Session } from '../../src/contract/adapter.ts'
+import type { Call, Memory, Session } from '../../src/kit.ts'
 import { AGENT } from './config.ts'
 import type { Homes } from './home.ts'
 import { excerptOf, indexNotes, noteOf } from './notes.ts'

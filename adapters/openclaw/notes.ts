@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Call, Memory, Session } from '../../src/contract/adapter.ts'
-import { withDate } from '../../src/text/render.ts'
+import { type Call, type Memory, type Session, withDate } from '../../src/kit.ts'
 import { spokenParts } from '../shared/turns.ts'
 import { AGENT } from './config.ts'
 import type { Home } from './home.ts'

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { CallError, codeOf, UserError } from '../../src/support/errors.ts'
+import { CallError, UserError } from '../../src/kit.ts'
 
 const KEPT_CHARACTERS = 100_000
 const QUOTED_CHARACTERS = 1500
@@ -47,10 +47,10 @@ export function startProgram({ node, cwd, env }: Launch, args: string[]): Progra
   let hasExited = false
   const exited = new Promise<number | null>((resolve, reject) => {
     keeper.on('close', resolve)
-    keeper.on('error', (error) => {
+    keeper.on('error', (error: NodeJS.ErrnoException) => {
       reject(
         new UserError(
-          `Cannot run ${node} (${codeOf(error)}). Set OPENCLAW_NODE to the path of Node.js.`,
+          `Cannot run ${node} (${error.code}). Set OPENCLAW_NODE to the path of Node.js.`,
         ),
       )
     })

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { optionOrEnv } from '../../src/adapter/require.ts'
-import { UserError } from '../../src/support/errors.ts'
+import { optionOrEnv, UserError } from '../../src/kit.ts'
 import { type Endpoint, extractionModels, modelOptions, versionWith } from '../shared/options.ts'
 
 const TESTED_VERSION = '2026.9.6'

@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs'
-import type { Call, Memory, Query, Scope, Session, Store } from '../../src/contract/adapter.ts'
+import type { Call, Memory, Query, Scope, Session, Store } from '../../src/kit.ts'
 import { BACKENDS, type Site } from './backends.ts'
 import { restoreCorpus, saveCorpus } from './corpus.ts'
 import type { Homes } from './home.ts'

@@ -1,6 +1,5 @@
-import { untilStable } from '../../src/adapter/wait.ts'
-import type { Call, Memory, Scope, Session } from '../../src/contract/adapter.ts'
-import { dayOf } from '../../src/text/render.ts'
+import type { Call, Memory, Scope, Session } from '../../src/kit.ts'
+import { dayOf, untilStable } from '../../src/kit.ts'
 import { contentOf, nothingExtracted, stepSessions } from '../shared/readiness.ts'
 
 const SERVICE = 'Redis Agent Memory'

@@ -1,10 +1,13 @@
 import { z } from 'zod'
-import { batches } from '../../src/adapter/batch.ts'
-import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { optionOrEnv } from '../../src/adapter/require.ts'
-import { trackJobs } from '../../src/adapter/wait.ts'
-import type { Adapter, Call, Memory, Scope, Store } from '../../src/contract/adapter.ts'
-import { withDate, withSpeaker } from '../../src/text/render.ts'
+import type { Adapter, Call, Http, Memory, Scope, Store } from '../../src/kit.ts'
+import {
+  batches,
+  createHttp,
+  optionOrEnv,
+  trackJobs,
+  withDate,
+  withSpeaker,
+} from '../../src/kit.ts'
 import { serverSessions } from '../shared/origins.ts'
 import { allPages } from '../shared/server.ts'
 import { briefing, watchExtraction } from './extraction.ts'

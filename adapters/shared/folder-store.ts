@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import envPaths from 'env-paths'
-import type { Adapter, Awaitable, Call, Scope, Store } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import type { Adapter, Awaitable, Call, Scope, Store } from '../../src/kit.ts'
+import { CallError } from '../../src/kit.ts'
 
 type OpenInFolder = (scope: Scope & { keepIn: string }, call: Call) => Awaitable<Store>
 

@@ -1,6 +1,4 @@
-import type { Memory } from '../../src/contract/adapter.ts'
-import { parseLocalDate } from '../../src/text/dates.ts'
-import { dateInWords } from '../../src/text/render.ts'
+import { dateInWords, type Memory, parseLocalDate } from '../../src/kit.ts'
 
 /** Merges rankings whose scores cannot be compared: every first, then every second, and so on. */
 export function interleave<Item>(rankings: Item[][], limit: number): Item[] {

@@ -1,8 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Downloads } from '../../src/adapter/define.ts'
-import { optionOrEnv, requireEnv } from '../../src/adapter/require.ts'
-import { DEFAULT_MODEL, takesNoReasoning } from '../../src/config/endpoints.ts'
+import type { Downloads } from '../../src/kit.ts'
+import { DEFAULT_MODEL, optionOrEnv, requireEnv, takesNoReasoning } from '../../src/kit.ts'
 
 const OPENAI_URL = 'https://api.openai.com/v1'
 // OpenAI's clients insist on a key, even for a server that takes none.

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Memory, Scope, ScopeState, Session } from '../../src/contract/adapter.ts'
+import type { Memory, Scope, ScopeState, Session } from '../../src/kit.ts'
 
 export type Origin = Pick<Memory, 'sessionId' | 'time' | 'turnIds'>
 

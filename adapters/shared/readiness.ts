@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { type JobStatus, pollUntil } from '../../src/adapter/wait.ts'
-import type { Call, Memory, ScopeState, Turn } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import type { Call, JobStatus, Memory, ScopeState, Turn } from '../../src/kit.ts'
+import { CallError, pollUntil } from '../../src/kit.ts'
 
 /** The options of `untilStable`. */
 export function quietTimes(stableMs: number): {

@@ -1,7 +1,5 @@
 import { z } from 'zod'
-import type { Http } from '../../src/adapter/http.ts'
-import type { Call, ScopeState } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
+import { type Call, CallError, type Http, type ScopeState } from '../../src/kit.ts'
 
 /** Something that the first write creates on the server, under an id that the server chooses. */
 export interface AssignedId {

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
-import type { Memory, Scope, Session } from '../../src/contract/adapter.ts'
-import { writeAtomically } from '../../src/support/disk.ts'
-import { withSpeaker } from '../../src/text/render.ts'
+import type { Memory, Scope, Session } from '../../src/kit.ts'
+import { withSpeaker, writeAtomically } from '../../src/kit.ts'
 
 export interface TurnStore {
   add(session: Session): void

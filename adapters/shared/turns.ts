@@ -1,6 +1,4 @@
-import { splitText } from '../../src/adapter/batch.ts'
-import type { Turn } from '../../src/contract/adapter.ts'
-import { withSpeaker } from '../../src/text/render.ts'
+import { splitText, type Turn, withSpeaker } from '../../src/kit.ts'
 
 /**
  * The role to send to a backend that learns only from the user. A named speaker is a person,

@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import type { Http } from '../../src/adapter/http.ts'
-import { trackJobs } from '../../src/adapter/wait.ts'
-import type { Scope, Store } from '../../src/contract/adapter.ts'
-import { transcript } from '../../src/text/render.ts'
+import { type Http, type Scope, type Store, trackJobs, transcript } from '../../src/kit.ts'
 import { metadataOf } from '../shared/origins.ts'
 import { allPages, deleteAt } from '../shared/server.ts'
 import {

@@ -1,9 +1,6 @@
 import { z } from 'zod'
-import type { Http } from '../../src/adapter/http.ts'
-import { trackJobs } from '../../src/adapter/wait.ts'
-import type { Call, Scope, Store } from '../../src/contract/adapter.ts'
-import { CallError } from '../../src/support/errors.ts'
-import { transcript } from '../../src/text/render.ts'
+import type { Call, Http, Scope, Store } from '../../src/kit.ts'
+import { CallError, trackJobs, transcript } from '../../src/kit.ts'
 import { metadataOf } from '../shared/origins.ts'
 import { allPages, deleteAt } from '../shared/server.ts'
 import {

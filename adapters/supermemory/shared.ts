@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import type { JobStatus } from '../../src/adapter/wait.ts'
-import type { Memory } from '../../src/contract/adapter.ts'
+import type { JobStatus, Memory } from '../../src/kit.ts'
 import { withEventDates } from '../shared/hits.ts'
 import { presetOption } from '../shared/options.ts'
 import { originOf, sessionFields } from '../shared/origins.ts'

@@ -1,7 +1,13 @@
 import { z } from 'zod'
-import { createHttp, type Http } from '../../src/adapter/http.ts'
-import { importPeer, optionOrEnv, requireEnv } from '../../src/adapter/require.ts'
-import { messageOf, UserError } from '../../src/support/errors.ts'
+import type { Http } from '../../src/kit.ts'
+import {
+  createHttp,
+  importPeer,
+  messageOf,
+  optionOrEnv,
+  requireEnv,
+  UserError,
+} from '../../src/kit.ts'
 
 const NAME = 'vertex-memory-bank'
 const VERSION_TIMEOUT_MS = 10_000

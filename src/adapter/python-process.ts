@@ -53,15 +53,12 @@ type Message =
   | { store: number; state: unknown }
   | { began: number }
 
-/** The path of a Python file that ships with this package. */
-export function builtInPython(name: string): string {
-  return join(packageRoot, 'adapters', 'python', `${name}.py`)
-}
+const BRIDGE = join(packageRoot, 'adapters', 'python', 'bridge.py')
 
 /** Starts adapters/python/bridge.py. The process ends when its standard input closes. */
 export function startPython(options: PythonProcessOptions): PythonProcess {
   const { python, file } = options
-  const child = spawn(python, ['-u', builtInPython('bridge'), file], {
+  const child = spawn(python, ['-u', BRIDGE, file], {
     // A group of its own keeps Ctrl-C away from it, and lets its children be ended with it.
     detached: hasProcessGroups,
     env: { ...process.env, PYTHONIOENCODING: 'utf-8:replace', PYTHONSAFEPATH: '', ...options.env },

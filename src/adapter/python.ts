@@ -9,8 +9,6 @@ import { safeLines } from '../support/terminal-text.ts'
 import { type PythonProcess, startPython } from './python-process.ts'
 import { optionOrEnv } from './require.ts'
 
-export { builtInPython } from './python-process.ts'
-
 const STATE_KEY = 'python'
 const isWindows = process.platform === 'win32'
 
