@@ -1,13 +1,18 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Downloads } from '../../src/kit.ts'
-import { DEFAULT_MODEL, optionOrEnv, requireEnv, takesNoReasoning } from '../../src/kit.ts'
+import {
+  DEFAULT_MODEL,
+  type Downloads,
+  optionOrEnv,
+  requireEnv,
+  takesNoReasoning,
+} from '../../src/kit.ts'
 
 const OPENAI_URL = 'https://api.openai.com/v1'
 // OpenAI's clients insist on a key, even for a server that takes none.
 const NO_KEY = 'none'
 
-export const DEFAULT_LLM = DEFAULT_MODEL
+const DEFAULT_LLM = DEFAULT_MODEL
 export const DEFAULT_EMBEDDER = 'text-embedding-3-small'
 
 export const MODEL_VARIABLES = {

@@ -136,7 +136,7 @@ const LEAD_IN = /^LLM response should (?:(?!avoid)[a-z ]{1,20}:)?\s*/i
 const PROHIBITION = /^avoids?\b:?\s*(?:\w+ing\s)?/i
 
 /** Scores a nugget by its words, less the lead-in that most nuggets share. */
-export function lexicalNugget(question: Question, nugget: string, answer: string): ScoreVerdict {
+function lexicalNugget(question: Question, nugget: string, answer: string): ScoreVerdict {
   if (question.unanswerable) {
     const { correct, reason = '' } = lexicalLabel(question, answer)
     return { score: Number(correct), reason }
@@ -150,12 +150,12 @@ export function lexicalNugget(question: Question, nugget: string, answer: string
   return { score: 1 - score, reason: `${reason} It should avoid them.` }
 }
 
-export function lexicalSameEvent(event: string, line: string): boolean {
+function lexicalSameEvent(event: string, line: string): boolean {
   return lexicalScore(event.replace(LEAD_IN, ''), line).score === 1
 }
 
 /** For each event, the number of the first line that tells of it, or -1. */
-export function lexicalPositions(events: string[], answer: string): number[] {
+function lexicalPositions(events: string[], answer: string): number[] {
   const lines = answer.split('\n')
   return events.map((event) => lines.findIndex((line) => lexicalSameEvent(event, line)) + 1 || -1)
 }

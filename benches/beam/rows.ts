@@ -54,7 +54,7 @@ function parseIfText(value: unknown, context: z.RefinementCtx): unknown {
 const FORMAT_VERSION = 1
 const MAGIC = 'PAR1'
 
-export function isParquet(path: string): boolean {
+function isParquet(path: string): boolean {
   statFile(path)
   return readBytes(path, 0, MAGIC.length).toString('latin1') === MAGIC
 }
@@ -63,7 +63,7 @@ export function isParquet(path: string): boolean {
  * A copy of some columns in the cache, one row a line. Parquet decodes a whole row group to give
  * one row, so this is done once, and later runs read one chat at a time.
  */
-export async function parquetAsJsonLines(
+async function parquetAsJsonLines(
   path: string,
   columns: string[],
   cacheDir: string,

@@ -76,21 +76,21 @@ const CHAT_NAME = 'chat.json'
 const QUESTIONS_NAME = 'probing_questions.json'
 
 /** The names of the files that make up a chat in the repository's layout. */
-export const FOLDER_FILES = [CHAT_NAME, QUESTIONS_NAME]
+const FOLDER_FILES = [CHAT_NAME, QUESTIONS_NAME]
 
 /** The folders below `root` that hold a chat's questions, as `<tier>/<id>` does upstream. */
-export async function findChatFolders(root: string, ignore?: string[]): Promise<string[]> {
+async function findChatFolders(root: string, ignore?: string[]): Promise<string[]> {
   const paths = await listFiles(root, [`**/${QUESTIONS_NAME}`], ignore)
   return [...new Set(paths.map((path) => chatFolderOf(join(root, path))))]
 }
 
 /** The folder of the chat that one of its files belongs to. */
-export function chatFolderOf(file: string): string {
+function chatFolderOf(file: string): string {
   const folder = dirname(resolve(file))
   return basename(folder) === 'probing_questions' ? dirname(folder) : folder
 }
 
-export function chatInFolder(folder: string, cacheDir: string): ChatSource {
+function chatInFolder(folder: string, cacheDir: string): ChatSource {
   const shortenedPath = join(folder, SHORTENED_NAME)
   return {
     tier: tierIn(basename(dirname(folder))),

@@ -148,7 +148,7 @@ export interface History {
   emptyMessages: number
 }
 
-export async function readHistory(path: string, options: Options): Promise<History> {
+async function readHistory(path: string, options: Options): Promise<History> {
   const { hash, items } = await readItems(path, historySchema)
   if (items.length > 1) {
     throw new UserError(

@@ -84,7 +84,7 @@ export interface Overlap {
 }
 
 /** How much of `wanted` an answer says. Numbers and dates count by value, not by spelling. */
-export function overlapOf(wanted: string, answer: string): Overlap {
+function overlapOf(wanted: string, answer: string): Overlap {
   const monthFirst = overlapIn('month-first', wanted, answer)
   if (!NUMERIC_DATE.test(`${wanted} ${answer}`)) return monthFirst
   const dayFirst = overlapIn('day-first', wanted, answer)

@@ -75,7 +75,7 @@ const PUNCTUATION = new RegExp(
 
 let segmenter: Intl.Segmenter | undefined
 
-export function isUnspaced(text: string): boolean {
+function isUnspaced(text: string): boolean {
   return HAS_UNSPACED.test(text)
 }
 

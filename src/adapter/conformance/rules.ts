@@ -16,7 +16,7 @@ const SMALL_TOP_K = 2
 const DAY_MS = 86_400_000
 const MAX_QUOTED_CHARACTERS = 300
 
-export const MAIN_FACTS = [DOG, JOB, INSTRUMENT]
+const MAIN_FACTS = [DOG, JOB, INSTRUMENT]
 
 /** What the rules examine: two stores that were filled and whose facts were found. */
 export interface Trial {

@@ -52,7 +52,7 @@ export function protocolOf<Data>(
 }
 
 /** By abstention if the question is unanswerable, else by its rubric, else by its gold answer. */
-export async function defaultGrade({ question, answer, judge }: Attempt): Promise<Grade> {
+async function defaultGrade({ question, answer, judge }: Attempt): Promise<Grade> {
   const values = { question: question.text, gold: question.gold ?? '', answer }
   const rubric = rubricOf(question)
   if (rubric.length === 0) {
@@ -72,7 +72,7 @@ export function judgeCalls(question: Question): number {
   return rubricOf(question).length || (isGradedByGold(question) ? goldsOf(question).length : 1)
 }
 
-export function isGradedByGold({ gold, rubric, unanswerable }: Question): boolean {
+function isGradedByGold({ gold, rubric, unanswerable }: Question): boolean {
   return gold !== null && !rubric && !unanswerable
 }
 

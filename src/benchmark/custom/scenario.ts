@@ -120,7 +120,7 @@ interface Piece {
 type Fail = (problem: string) => never
 
 /** Resolves the names in a question's `evidence`. `last` is the last session that it sees. */
-export function createEvidenceFinder(
+function createEvidenceFinder(
   sessions: HistorySession[],
 ): (names: string[], last: number, fail: Fail) => Question['evidence'] {
   const byName = indexByName(sessions)
