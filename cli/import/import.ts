@@ -8,6 +8,7 @@ import { importNotes } from '../../src/results/imported.ts'
 import { asLines } from '../../src/results/lines.ts'
 import { unlock } from '../../src/results/lock.ts'
 import { FILES, type Run } from '../../src/results/run-folder.ts'
+import { IMPORTED } from '../../src/run/answerers/choose.ts'
 import { answerScores, pendingRecord, retrievalScores } from '../../src/run/cases/record.ts'
 import { buildManifest } from '../../src/run/plan/manifest.ts'
 import type { Setup } from '../../src/run/plan/setup.ts'
@@ -173,7 +174,7 @@ function manifestOf(
   }
   const imported: Setup = {
     ...setup,
-    answerer: 'imported',
+    answerer: IMPORTED,
     replay: undefined,
     settings: { ...setup.settings, until: 'answer' },
     fallbacks: setup.fallbacks.filter((fallback) => fallback !== 'adapter'),

@@ -263,6 +263,8 @@ export const manifestSchema = z.object({
   /** Sentences that every report shows. */
   notes: z.array(z.string()),
   imported: importSummarySchema.optional(),
+  /** What had changed when the run was resumed by force. */
+  forced: z.array(z.enum(['code', 'environment', 'answer-url', 'judge-url'])).optional(),
   /** The last stage that ran. */
   until: z.enum(STAGES),
   reused: reuseSchema.optional(),

@@ -13,6 +13,15 @@ import { FILES, readEntries, readManifest } from './run-folder.ts'
 
 const ROLES: Role[] = ['answer', 'judge']
 
+type Change = NonNullable<Manifest['forced']>[number]
+
+const CHANGES: Record<Change, string> = {
+  code: 'source code has changed',
+  environment: 'a variable or option that the adapter may read has changed',
+  'answer-url': "the answer model's URL has changed",
+  'judge-url': "the judge model's URL has changed",
+}
+
 export interface Claim {
   folder: string
   manifest: Manifest
@@ -26,12 +35,14 @@ export function claimRun(wanted: Manifest, settings: Settings, pid: number, log:
     const earlier =
       settings.resume === 'off' ? undefined : findEarlier(parent, wanted, settings, pid, log)
     const folder = earlier?.folder ?? createFolder(parent, wanted.run, pid)
+    const forced = earlier ? forcedChanges(earlier, wanted) : []
     const manifest = {
       ...wanted,
       run: basename(folder),
       recallRule: (earlier?.manifest ?? wanted).recallRule,
       startedAt: earlier?.manifest.startedAt ?? wanted.startedAt,
-      notes: [...new Set([...wanted.notes, ...(earlier ? forceNotes(earlier, wanted) : [])])],
+      forced: forced.length > 0 ? forced : undefined,
+      notes: [...wanted.notes, ...forced.map(forceNote)],
     }
     // A summary says that a run has ended.
     rmSync(join(folder, FILES.summary), { force: true })
@@ -86,7 +97,7 @@ function findEarlier(
   const change = latest && changeSince(latest, wanted)
   if (!found && change) {
     log.info(
-      `Starting anew: ${change} since the unfinished run ${latest.folder}. To finish that one all the same, set MEMTRIAL_RESUME=force.`,
+      `Starting anew: ${CHANGES[change]} since the unfinished run ${latest.folder}. To finish that one all the same, set MEMTRIAL_RESUME=force.`,
     )
   }
   return found
@@ -110,12 +121,11 @@ function usedOtherModel(earlier: Claim, wanted: Manifest): boolean {
 }
 
 /** What may have changed the results, though the settings that shape them are the same. */
-function changeSince(earlier: Claim, wanted: Manifest): string | undefined {
-  if (earlier.manifest.codeHash !== wanted.codeHash) return 'source code has changed'
-  if (earlier.manifest.environmentHash !== wanted.environmentHash)
-    return 'a variable or option that the adapter may read has changed'
+function changeSince(earlier: Claim, wanted: Manifest): Change | undefined {
+  if (earlier.manifest.codeHash !== wanted.codeHash) return 'code'
+  if (earlier.manifest.environmentHash !== wanted.environmentHash) return 'environment'
   const moved = changedRole(earlier, wanted, ({ settings }, role) => settings[`${role}BaseUrl`])
-  return moved && `the ${moved} model's URL has changed`
+  return moved && `${moved}-url`
 }
 
 /** Correcting a model that never gave a usable reply changes no result, and so does not count. */
@@ -134,9 +144,11 @@ function changedRole(
   return undefined
 }
 
-function forceNotes(earlier: Claim, wanted: Manifest): string[] {
-  const prefix = 'Resumed by force'
+function forcedChanges(earlier: Claim, wanted: Manifest): Change[] {
   const change = changeSince(earlier, wanted)
-  const kept = earlier.manifest.notes.filter((note) => note.startsWith(prefix))
-  return change ? [...kept, `${prefix}: ${change} since some cases ran.`] : kept
+  return [...new Set([...(earlier.manifest.forced ?? []), ...(change ? [change] : [])])]
+}
+
+function forceNote(change: Change): string {
+  return `Resumed by force: ${CHANGES[change]} since some cases ran.`
 }

@@ -1,6 +1,5 @@
 import type { ImportSummary, Manifest } from '../contract/record.ts'
 
-const PREFIX = 'Import: '
 /** With this many answers equal to their golds, and no others, the wrong field was probably read. */
 const SUSPICIOUS_MATCHES = 5
 
@@ -23,12 +22,15 @@ export function importNotes(summary: ImportSummary): string[] {
     equalToGold === answers &&
       equalToGold >= SUSPICIOUS_MATCHES &&
       'every answer equals its gold. If that field holds the golds, import with --answer-field.',
-  ].flatMap((note) => (note ? `${PREFIX}${note}` : []))
+  ].flatMap((note) => (note ? `Import: ${note}` : []))
 }
 
-/** These stay with the answers when a replay judges them. The first release stored only the prose. */
-export function importNotesOf({ imported, notes }: Manifest): string[] {
-  return imported ? importNotes(imported) : notes.filter((note) => note.startsWith(PREFIX))
+/** These stay with the answers when a replay judges them. */
+export function importNotesOf({ imported, fingerprint, reused, notes }: Manifest): string[] {
+  if (imported) return importNotes(imported)
+  if (fingerprint.answerer !== 'imported') return []
+  // The first release stored only the prose. All of an import's own notes are about its answers.
+  return reused ? [`Import: the run ${reused.run} says where the answers came from.`] : notes
 }
 
 function someOf({ count, examples }: ImportSummary['missing']): string {

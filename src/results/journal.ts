@@ -16,6 +16,7 @@ const RESERVE_BYTES = 1 << 20
 
 /** A run folder while it is being written. Everything is on disk before it is used. */
 export interface Journal {
+  folder: string
   records: Ledger<CaseRecord>
   calls: Ledger<CallRecord>
   stores: Ledger<StoreRecord>
@@ -71,6 +72,7 @@ export function openJournal(folder: string, stop: Stop): Journal {
   }
   guarded(() => writeFileSync(reserve, stop.reason ? '' : Buffer.alloc(RESERVE_BYTES)))
   return {
+    folder,
     ...ledgers,
     share,
     close() {

@@ -1,10 +1,14 @@
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { loadAdapter } from '../adapter/load.ts'
-import { type Case, findScenarios } from '../benchmark/cases.ts'
+import { checkGate } from '../analysis/gate/gate.ts'
+import { gateSettingsOf } from '../analysis/gate/settings.ts'
+import type { Case } from '../benchmark/cases.ts'
+import { findScenarios } from '../benchmark/select.ts'
 import { createLimiter } from '../calls/limiter.ts'
 import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapters.ts'
 import type { Adapter } from '../contract/adapter.ts'
-import type { CaseRecord } from '../contract/record.ts'
+import type { CaseRecord, Manifest } from '../contract/record.ts'
 import type { Gateway } from '../model/gateway.ts'
 import { claimRun } from '../results/claim.ts'
 import { type Journal, openJournal } from '../results/journal.ts'
@@ -12,23 +16,17 @@ import { groupBy } from '../support/collections.ts'
 import { writeAtomically } from '../support/disk.ts'
 import type { ImportModule } from '../support/package.ts'
 import { formatCount } from '../support/terminal-text.ts'
-import { createEmptyGuard, GUARDED_SEARCHES } from './cases/empty-guard.ts'
-import { createBackendBreakers } from './cases/first-failures.ts'
-import { createModels, revokeFlawed } from './cases/models.ts'
-import { isSearched } from './cases/record.ts'
-import { isGuarded } from './cases/scenario.ts'
-import { createSchedule } from './cases/schedule.ts'
-import { seedFromReplay, seedRecords } from './cases/seed.ts'
-import type { RunContext } from './context.ts'
-import { type CodeState, readCodeState } from './plan/code-state.ts'
-import { hashEnvironment } from './plan/environment.ts'
-import { describeEstimate, estimateRun } from './plan/estimate.ts'
+import { type CaseServices, runCase } from './cases/case.ts'
+import { breakerOver, createEmptyGuard, GUARDED_SEARCHES } from './cases/guards.ts'
+import { createModels } from './cases/models.ts'
+import { isSearched, seedRecords } from './cases/record.ts'
+import { type CodeState, hashEnvironment, readCodeState } from './plan/code-state.ts'
+import { checkPaidIngest, describeEstimate, estimateRun } from './plan/estimate.ts'
 import { type AdapterInfo, buildManifest, describeAdapter, folderName } from './plan/manifest.ts'
-import { preflight } from './plan/preflight.ts'
 import type { Setup } from './plan/setup.ts'
 import { type Backend, createBackend } from './stores/backend.ts'
-import { borrowStores, describeReuse } from './stores/borrowed-stores.ts'
-import { clearFinished } from './stores/store-access.ts'
+import { borrowStores, describeReuse } from './stores/borrowed-store.ts'
+import { createStorePool, type StorePool } from './stores/lease.ts'
 
 export interface RunOptions {
   setup: Setup
@@ -64,7 +62,7 @@ export async function startRun(options: RunOptions): Promise<ActiveRun> {
     await backend?.close(backend.adapter)
   }
   try {
-    const run = await open(options, adapter, backend)
+    const run = await open(options, backend)
     return { ...run, close: () => run.close().finally(closeBackend) }
   } catch (error) {
     await closeBackend()
@@ -72,14 +70,81 @@ export async function startRun(options: RunOptions): Promise<ActiveRun> {
   }
 }
 
-async function open(
-  options: RunOptions,
-  adapter: Adapter | undefined,
-  backend: Backend | undefined,
-): Promise<ActiveRun> {
-  const { setup, cases, entry, shared, shard } = options
-  const { settings, replay } = setup
+async function open(options: RunOptions, backend: Backend | undefined): Promise<ActiveRun> {
+  const { setup, cases, shared, shard } = options
+  const { settings } = setup
   const { stop, log } = shared
+  const wanted = await describeRun(options, backend?.adapter)
+  const { label, traits } = wanted.adapter
+  const borrowed = backend && borrowStores(setup, backend.adapter.name, cases)
+  if (borrowed) wanted.reused = describeReuse(borrowed, wanted)
+  const restarted = findScenarios(setup.dataset.scenarios, settings.restart ?? [])
+  const questions = cases.map(({ question }) => question)
+  if (!shard) checkGate(wanted, gateSettingsOf(settings), questions)
+  checkPaidIngest(setup, wanted.adapter, cases)
+
+  const { folder } = claimRun(wanted, settings, options.pid, log)
+  const journal = openJournal(folder, stop)
+  const isResumed = cases.some(({ id }) => journal.records.has(id))
+  const fresh = cases.filter(
+    ({ id, scenario }) => !journal.records.has(id) || restarted.has(scenario),
+  )
+  seedRecords(journal, fresh, setup.replay)
+  options.onFolder(folder)
+  const models = createModels(options, shared, journal)
+  await models.reviewJournal()
+
+  const { unfinished, unsearched, hasHits } = isResumed
+    ? progressOf(journal, cases)
+    : { unfinished: cases, unsearched: cases, hasHits: false }
+  log.info(
+    `${setup.benchmark.title} (${setup.split}) on ${label}: ${formatCount(cases.length)} cases.`,
+  )
+  if (isResumed) log.info(`Resuming ${folder}: ${formatCount(unfinished.length)} are left.`)
+  log.info(describeEstimate(estimateRun(setup, traits, unfinished), settings.budget))
+
+  const breakers = {
+    ingest: breakerOver(journal.stores, ({ steps }) => steps > 0, stop),
+    search: breakerOver(journal.records, isSearched, stop),
+  }
+  const stores =
+    backend &&
+    createStorePool(
+      { setup, backend, breakers, journal, stop, log },
+      { cases: unsearched, restarted, borrowed },
+    )
+  const isExempt = hasHits || settings.allowEmptySearches || traits.reference !== undefined
+  const emptyGuard = createEmptyGuard(isExempt ? [] : unsearched, stop)
+  const admission = createLimiter(
+    Math.max(2 * settings.concurrency, settings.adapterConcurrency ?? 0, GUARDED_SEARCHES),
+  )
+  const admit: CaseServices['admit'] = async (item) => {
+    const leave = await admission.acquire()
+    // Without a pause, a run that never waits could not be interrupted or show progress.
+    await setImmediate()
+    models.forgetFlaw(item)
+    return leave
+  }
+  const services = { setup, journal, models, admit, emptyGuard, stop }
+  const { run, drain } = createSchedule(services, stores, unsearched)
+  return {
+    folder,
+    run,
+    async close() {
+      try {
+        await drain()
+        await stores?.close()
+        writeArtifacts(setup, journal, cases)
+      } finally {
+        journal.close()
+      }
+    },
+  }
+}
+
+async function describeRun(options: RunOptions, adapter: Adapter | undefined): Promise<Manifest> {
+  const { setup, cases, entry, shard } = options
+  const { settings, replay } = setup
   const info = (
     entry && adapter ? describeAdapter(entry, adapter, setup) : replay?.manifest.adapter
   ) as AdapterInfo
@@ -88,76 +153,46 @@ async function open(
     sources: adapter?.sources ?? [],
   })
   options.onCode(code)
+  const { codeHash, git } = code
   const environmentHash = entry && (await hashEnvironment(entry, settings, options.importModule))
-  const wanted = buildManifest(setup, info, cases, {
-    codeHash: code.codeHash,
-    git: code.git,
-    environmentHash,
-  })
+  const manifest = buildManifest(setup, info, cases, { codeHash, git, environmentHash })
   if (settings.run && adapterEntries(settings).length > 1)
-    wanted.run += `-${folderName(info.label)}`
-  if (shard) wanted.run += `-shard-${shard.index}-of-${shard.count}`
-  const borrowed = adapter && borrowStores(setup, adapter.name, cases)
-  if (borrowed) wanted.reused = describeReuse(borrowed, wanted)
-  const restarted = findScenarios(setup.dataset.scenarios, settings.restart ?? [])
-  preflight(setup, wanted, cases, shard !== undefined)
+    manifest.run += `-${folderName(info.label)}`
+  if (shard) manifest.run += `-shard-${shard.index}-of-${shard.count}`
+  return manifest
+}
 
-  const { folder } = claimRun(wanted, settings, options.pid, log)
-  const journal = openJournal(folder, stop)
-  const isResumed = cases.some(({ id }) => journal.records.has(id))
-  const fresh = cases.filter(
-    ({ id, scenario }) => !journal.records.has(id) || restarted.has(scenario),
-  )
-  if (replay) seedFromReplay(journal, folder, fresh, replay)
-  seedRecords(journal, replay ? fresh.filter(({ id }) => !journal.records.has(id)) : fresh)
-  options.onFolder(folder)
-  const models = createModels(options, journal)
-  if (isResumed) await revokeFlawed({ journal, models }, cases)
+/**
+ * The cases that share a store start together. Vitest may never ask for some of them, as after a
+ * failed hook, and the later steps must not wait for those for ever.
+ */
+function createSchedule(
+  services: CaseServices,
+  stores: StorePool | undefined,
+  unsearched: Case[],
+): Pick<ActiveRun, 'run'> & { drain(): Promise<unknown> } {
+  const unstarted = groupBy(unsearched, (item) => item.scenario)
+  const started = new Map<Case, Promise<CaseRecord>>()
+  const inFlight = new Set<Promise<CaseRecord>>()
 
-  const { unfinished, unsearched, hasHits } = isResumed
-    ? progressOf(journal, cases)
-    : { unfinished: cases, unsearched: cases, hasHits: false }
-  log.info(
-    `${setup.benchmark.title} (${setup.split}) on ${info.label}: ${formatCount(cases.length)} cases.`,
-  )
-  if (isResumed) log.info(`Resuming ${folder}: ${formatCount(unfinished.length)} are left.`)
-  log.info(describeEstimate(estimateRun(setup, info.traits, unfinished), settings.budget))
-
-  const isExempt = hasHits || settings.allowEmptySearches || info.traits.reference !== undefined
-  const storesLeft = [...journal.stores.values()].filter(({ status }) => status !== 'cleared')
-  const context: RunContext = {
-    setup,
-    settings,
-    folder,
-    journal,
-    models,
-    residency: createLimiter(settings.residentScenarios),
-    admission: createLimiter(
-      Math.max(2 * settings.concurrency, settings.adapterConcurrency ?? 0, GUARDED_SEARCHES),
-    ),
-    emptyGuard: createEmptyGuard(isExempt ? 0 : unsearched.filter(isGuarded).length, stop),
-    breakers: createBackendBreakers(journal, stop),
-    storesLeft: groupBy(storesLeft, (store) => store.scenario),
-    borrowed,
-    stop,
-    log,
+  function track(ending: Promise<CaseRecord>): Promise<CaseRecord> {
+    const tracked = ending.finally(() => inFlight.delete(tracked))
+    inFlight.add(tracked)
+    return tracked
   }
-  const schedule = createSchedule(context, backend, { unsearched, restarted })
-  return {
-    folder,
-    run: schedule.run,
-    async close() {
-      await schedule.drain()
-      if (backend) await clearFinished(context, backend, unsearched)
-      try {
-        if (Object.values(models).some((model) => model?.hasFoundCut()))
-          await revokeFlawed(context, cases)
-        writeArtifacts(context, cases)
-      } finally {
-        journal.close()
-      }
-    },
+
+  function run(item: Case): Promise<CaseRecord> {
+    const together = unstarted.get(item.scenario)
+    unstarted.delete(item.scenario)
+    for (const [other, lease] of (together && stores?.lease(together)) ?? [])
+      started.set(other, track(runCase(services, other, lease)))
+    const ending = started.get(item)
+    // A record is large.
+    started.delete(item)
+    return ending ?? track(runCase(services, item))
   }
+
+  return { run, drain: () => Promise.allSettled(inFlight) }
 }
 
 function progressOf(
@@ -175,11 +210,11 @@ function progressOf(
   return progress
 }
 
-function writeArtifacts({ setup, journal, folder }: RunContext, cases: Case[]): void {
+function writeArtifacts(setup: Setup, journal: Journal, cases: Case[]): void {
   function* records(): Generator<CaseRecord> {
     for (const { id } of cases) yield journal.records.get(id) as CaseRecord
   }
   for (const [name, content] of Object.entries(setup.benchmark.artifacts?.(records()) ?? {})) {
-    writeAtomically(join(folder, name), content)
+    writeAtomically(join(journal.folder, name), content)
   }
 }

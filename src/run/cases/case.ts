@@ -1,129 +1,152 @@
 import { inspect } from 'node:util'
 import { causeOf } from '../../analysis/diagnosis/cause.ts'
 import { reaches } from '../../analysis/stats/metric.ts'
-import { answerRequest } from '../../benchmark/prompts.ts'
+import type { Case } from '../../benchmark/cases.ts'
+import type { Release } from '../../calls/limiter.ts'
+import type { Stop } from '../../calls/stop.ts'
 import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores, Stage } from '../../contract/record.ts'
+import type { Journal } from '../../results/journal.ts'
+import { readMemories } from '../../results/run-folder.ts'
 import { isCallError, isUserError, messageOf } from '../../support/errors.ts'
 import { redact } from '../../support/redact.ts'
-import { renderContext } from '../../text/render.ts'
-import type { RunContext } from '../context.ts'
-import { type Ask, createAsk } from './case-model.ts'
-import { extractAnswer } from './extractive.ts'
+import { renderContext } from '../../text/memory-list.ts'
+import type { Answerer, Ask, Evidence, Found, Retriever } from '../answerers/answerer.ts'
+import type { Setup } from '../plan/setup.ts'
+import type { Lease } from '../stores/lease.ts'
+import { createAsk } from './ask.ts'
 import { grade } from './grade.ts'
-import { answerScores, PENDING, retrievalScores } from './record.ts'
+import type { EmptyGuard } from './guards.ts'
+import type { Models } from './models.ts'
+import {
+  answerScores,
+  isSearched,
+  PENDING,
+  pendingRecord,
+  retrievalScores,
+  withoutVerdict,
+} from './record.ts'
+
+/** What all the cases of a run share. */
+export interface CaseServices {
+  setup: Setup
+  journal: Journal
+  models: Models
+  /** Waits for a place among the cases between search and record. */
+  admit(item: Case): Promise<Release>
+  emptyGuard: EmptyGuard
+  stop: Stop
+}
+
+/** One question's trip. Without a lease, it goes on from its record in the journal. */
+export async function runCase(run: CaseServices, item: Case, lease?: Lease): Promise<CaseRecord> {
+  const { setup, journal, stop } = run
+  const { answerer, settings } = setup
+  const { question } = item
+  let record = pendingRecord(item)
+  let stage: Stage = 'ingest'
+  let hits: Memory[] | null
+  let leave: Release | undefined
+  let interim: NodeJS.Immediate | undefined
+  try {
+    if (lease && settings.until === 'ingest') {
+      await lease(async () => {})
+      return save(run, item, { ...record, status: 'scored', error: undefined })
+    }
+    if (lease) {
+      const finding = lease(async (store) => {
+        stage = 'search'
+        leave = await run.admit(item)
+        return consult(answerer, question, store, createAsk(run, record))
+      })
+      const { memories, fields } = await run.emptyGuard(item, finding)
+      hits = memories
+      record = { ...record, ...fields }
+      // The hits are saved apart only if the case has to wait for a model.
+      interim = setImmediate((searched) => save(run, item, searched), record)
+    } else {
+      leave = await run.admit(item)
+      record = journal.records.get(item.id) as CaseRecord
+      if (record.status === 'scored' || !isSearched(record)) return record
+      stage = 'search'
+      hits = readMemories(journal.folder, record)
+    }
+
+    record = withoutVerdict(record)
+    stop.check()
+    const evidence = evidenceOf(hits ?? [])
+    const ask = createAsk(run, record, evidence.context)
+    const scores = hits ? finite(retrievalScores(setup, question, hits, evidence.context)) : {}
+
+    if (reaches(settings.until, 'answer') && (question.task ?? 'answer') === 'answer') {
+      stage = 'answer'
+      record.answer ??= (await answerer.fromHits?.(question, evidence, ask)) ?? null
+      if (record.answer === null) throw new Error('The case has no answer to go on from.')
+      Object.assign(scores, finite(answerScores(setup, question, record.answer)))
+    }
+    if (!reaches(settings.until, 'judge'))
+      return save(run, item, { ...record, status: 'scored', error: undefined, scores })
+
+    stage = 'judge'
+    const { memories } = evidence
+    const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
+    const verdict = await grade(setup, attempt, ask)
+    Object.assign(scores, finite(verdict.scores))
+    const graded: CaseRecord = { ...record, ...verdict, status: 'scored', error: undefined, scores }
+    return save(run, item, { ...graded, cause: causeOf(graded) })
+  } catch (error) {
+    return save(run, item, { ...record, status: 'error', error: failureOf(error, stage, stop) })
+  } finally {
+    clearImmediate(interim)
+    leave?.()
+  }
+}
+
+function consult(
+  { withStore }: Answerer,
+  question: Question,
+  store: Retriever,
+  ask: Ask,
+): Promise<Found> {
+  if (question.task === 'list') return store.added(question)
+  if (question.task === 'search' || !withStore) return store.search(question)
+  return withStore.answer(question, store, ask)
+}
 
 // A reference point gives every case the same long list.
 const contexts = new WeakMap<Memory[], string>()
 
-/** Takes a searched case through the remaining stages, and records how it ended. */
-export async function finishCase(
-  context: RunContext,
-  question: Question,
-  searched: CaseRecord,
-  hits: Memory[] | null,
-): Promise<CaseRecord> {
-  const { setup, settings, stop } = context
-  const record = withoutVerdict(searched)
-  const memories = hits ?? []
-  const rendered = contexts.get(memories) ?? renderContext(memories)
-  contexts.set(memories, rendered)
-  const ask = createAsk(context, record, rendered)
-  let stage: Stage = 'search'
-  try {
-    stop.check()
-    const scores = hits ? retrievalScores(setup, question, hits, rendered) : {}
-    checkScores(scores)
-    if (reaches(settings.until, 'answer') && (question.task ?? 'answer') === 'answer') {
-      stage = 'answer'
-      record.answer ??= await answer(context, question, memories, rendered, ask)
-      Object.assign(scores, answerScores(setup, question, record.answer))
-      checkScores(scores)
-    }
-    if (!reaches(settings.until, 'judge'))
-      return save(context, { ...record, status: 'scored', error: undefined, scores })
-
-    stage = 'judge'
-    const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
-    const verdict = await grade(setup, attempt, ask)
-    checkScores(verdict.scores)
-    const graded: CaseRecord = Object.assign({ ...record, ...verdict }, {
-      status: 'scored',
-      error: undefined,
-      scores: Object.assign(scores, verdict.scores),
-    } as const)
-    graded.cause = causeOf(graded)
-    return save(context, graded)
-  } catch (error) {
-    return failCase(context, record, stage, error)
-  }
+function evidenceOf(memories: Memory[]): Evidence {
+  const context = contexts.get(memories) ?? renderContext(memories)
+  contexts.set(memories, context)
+  return { memories, context }
 }
 
 /** JSON has no NaN or Infinity: stored, such a score would become `null`, and count as 0. */
-function checkScores(scores: Scores): void {
-  for (const name in scores) {
-    const score = scores[name]
+function finite(scores: Scores): Scores {
+  for (const [name, score] of Object.entries(scores)) {
     if (score === undefined || Number.isFinite(score)) continue
     throw new Error(
       `The benchmark's score "${name}" is ${inspect(score)}, which is not a finite number. Leave out a score that does not apply.`,
     )
   }
+  return scores
 }
 
-function answer(
-  { setup, settings }: RunContext,
-  question: Question,
-  memories: Memory[],
-  rendered: string,
-  ask: Ask,
-): Promise<string> | string {
-  const { protocol, answerEndpoint } = setup
-  if (!answerEndpoint) {
-    // Only a reference point gives more than top-k, and it does not rank them.
-    const isRanked = memories.length <= (question.topK ?? settings.topK)
-    return (
-      protocol.answerWithoutModel?.(question, memories) ??
-      extractAnswer(question.text, memories, isRanked)
-    )
-  }
-  return ask('answer', { ...answerRequest(protocol, question, rendered), read: (reply) => reply })
-}
-
-/** What an earlier attempt booked for an unfinished stage is booked again as its replies are recalled. */
-function withoutVerdict(record: CaseRecord): CaseRecord {
-  const isAnswered = record.answer !== null
-  const { searchMs, answerMs } = record.timings
-  return {
-    ...record,
-    judgeReplies: undefined,
-    timings: isAnswered ? { searchMs, answerMs } : { searchMs },
-    usage: isAnswered ? { answer: record.usage.answer } : {},
-  }
-}
-
-/** Records an error, or leaves the case pending if a stop merely kept it from going on. */
-export function failCase(
-  context: RunContext,
-  record: CaseRecord,
-  stage: Stage,
-  error: unknown,
-): CaseRecord {
-  const { stop } = context
+/** A case that a stop merely kept from going on stays pending. */
+function failureOf(error: unknown, stage: Stage, stop: Stop): CaseRecord['error'] {
+  if (stop.wasCauseOf(error)) return PENDING
   const message = redact(messageOf(error))
-  const isCutShort = stop.wasCauseOf(error)
   if (isUserError(error) || (isCallError(error) && error.kind === 'fatal')) stop.request(message)
-  return save(context, {
-    ...record,
-    status: 'error',
-    error: isCutShort ? PENDING : { stage, message },
-  })
+  return { stage, message }
 }
 
-export function save({ journal }: RunContext, record: CaseRecord): CaseRecord {
+function save({ journal, models }: CaseServices, item: Case, record: CaseRecord): CaseRecord {
   try {
-    journal.records.put(record)
-    return record
+    const sound = models.withoutFlawed(item, record)
+    journal.records.put(sound)
+    return sound
   } catch {
     // The journal has stopped the run, and says why.
     return { ...record, status: 'error', error: PENDING }

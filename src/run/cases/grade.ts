@@ -3,7 +3,7 @@ import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
 import { groupBy } from '../../support/collections.ts'
 import type { Setup } from '../plan/setup.ts'
-import type { Ask } from './case-model.ts'
+import type { Ask } from '../answerers/answerer.ts'
 
 export type Verdict = Grade & Pick<CaseRecord, 'votes'>
 

@@ -1,3 +1,7 @@
+import { cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Journal } from '../../results/journal.ts'
+import { readConversations, readRecords } from '../../results/run-folder.ts'
 import type { Case } from '../../benchmark/cases.ts'
 import { goldText, scoreByBestGold } from '../../benchmark/golds.ts'
 import type { Memory } from '../../contract/adapter.ts'
@@ -5,7 +9,10 @@ import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
 import { evidenceScores, textScores } from '../../scoring/standard.ts'
 import { estimateTokens } from '../../text/tokens.ts'
+import { carriedOver, type Replay, withinTopK } from '../plan/replay.ts'
 import type { Setup } from '../plan/setup.ts'
+
+const SEED_BATCH = 1000
 
 export const PENDING: CaseRecord['error'] = {
   stage: 'pending',
@@ -37,9 +44,48 @@ export function pendingRecord({ id, scenario, question }: Case): CaseRecord {
   }
 }
 
+/** Gives each case a record before anything runs, so that a killed run can still be reported. */
+export function seedRecords(journal: Journal, cases: Case[], replay: Replay | undefined): void {
+  if (replay) copyFromReplay(journal, cases, replay)
+  const empty = replay ? cases.filter(({ id }) => !journal.records.has(id)) : cases
+  for (let start = 0; start < empty.length; start += SEED_BATCH) {
+    journal.records.put(...empty.slice(start, start + SEED_BATCH).map(pendingRecord))
+  }
+}
+
+/** Copies what a replay keeps, so that the new folder stands alone. */
+function copyFromReplay(journal: Journal, cases: Case[], replay: Replay): void {
+  const contexts = join(replay.folder, 'contexts')
+  if (existsSync(contexts)) cpSync(contexts, join(journal.folder, 'contexts'), { recursive: true })
+  for (const conversation of readConversations(replay.folder)) {
+    if (!journal.conversations.has(conversation.scenario)) journal.conversations.put(conversation)
+  }
+  const byId = new Map(cases.map((item) => [item.id, item]))
+  for (const source of readRecords(replay.folder)) {
+    const item = byId.get(source.id)
+    if (!item) continue
+    const kept = carriedOver(withinTopK(source, replay), replay.from)
+    journal.records.put({ ...pendingRecord(item), ...kept })
+  }
+}
+
 /** Whether the backend's part is done, so that the case can go on without a store. */
 export function isSearched({ memories, memoriesFile, answer }: CaseRecord): boolean {
   return memories !== null || memoriesFile !== undefined || answer !== null
+}
+
+/** What an earlier attempt booked for an unfinished stage is booked again as its replies are recalled. */
+export function withoutVerdict(record: CaseRecord): CaseRecord {
+  const isAnswered = record.answer !== null
+  const { searchMs, answerMs } = record.timings
+  const flags = record.flags?.filter((flag) => !flag.startsWith('verdict-'))
+  return {
+    ...record,
+    flags: flags?.length ? flags : undefined,
+    judgeReplies: undefined,
+    timings: isAnswered ? { searchMs, answerMs } : { searchMs },
+    usage: isAnswered ? { answer: record.usage.answer } : {},
+  }
 }
 
 export function retrievalScores(

@@ -3,7 +3,12 @@ import { createHash } from 'node:crypto'
 import { lstatSync, statSync } from 'node:fs'
 import { relative, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
-import { globSync } from 'tinyglobby'
+import fastGlob from 'fast-glob'
+import { declaredVariables, type LoadAdapterOptions } from '../../adapter/load.ts'
+import type { AdapterEntry } from '../../config/adapters.ts'
+import { readEnvFile } from '../../config/env-file.ts'
+import { hashOf } from '../../support/hash.ts'
+import { redactSettings } from '../../support/redact.ts'
 import type { Settings } from '../../config/schema.ts'
 import type { Manifest } from '../../contract/record.ts'
 import { packageVersion } from '../../support/package.ts'
@@ -29,6 +34,9 @@ const NOT_SEARCHED = [
 const SETTINGS_FILE = /(?:^|\/)(?:\.env|\.git|vite(?:st)?\.(?:[\w-]+\.)*config\.)/
 const MAX_TRACKED_BYTES = 1 << 20
 const INSTALLED_FILES = ['**/*.{js,mjs,cjs,py}']
+// The harness's own variables count by what they set.
+const NOT_THE_ADAPTERS = /^(?:MEMTRIAL|OPENAI|ANSWER|EVAL|HF)_|_PROXY$/i
+const PLAIN_WORD = /^[a-z_]{1,16}$/i
 
 /** What tells whether the code has changed between two attempts at a run. */
 export interface CodeState extends Pick<Manifest, 'codeHash' | 'git'> {
@@ -67,6 +75,24 @@ export async function readCodeState(
   }
 }
 
+/** What may steer an adapter beside its recorded options. A new key or password is no change. */
+export async function hashEnvironment(
+  entry: AdapterEntry,
+  settings: Settings,
+  importModule: LoadAdapterOptions['importModule'],
+): Promise<string> {
+  const names = [
+    ...Object.keys(readEnvFile(settings.root, settings.envFile)),
+    ...(await declaredVariables(entry.name, settings.root, importModule)),
+  ].filter((name) => process.env[name] && !NOT_THE_ADAPTERS.test(name))
+  const variables = Object.fromEntries(names.map((name) => [name, process.env[name]]))
+  // The manifest hides an option such as `sortKey: 'date'` for its name's sake.
+  const words = Object.entries(entry.options).filter(
+    ([name, value]) => /key$/i.test(name) && PLAIN_WORD.test(String(value)),
+  )
+  return hashOf([redactSettings(variables), words])
+}
+
 /** A short hash of each file, by its path from the project's folder. */
 export function digestsOf(root: string, files: string[]): Record<string, string> {
   const digestOf = (path: string): string =>
@@ -92,11 +118,11 @@ async function sourceIn(folder: string, settings: Settings): Promise<string[]> {
   const { root, out, cache, baseline, envFile } = settings
   const isPackage = isInstalled(relative(root, folder))
   const tracked = isPackage ? ['package.json'] : await trackedFiles(folder)
-  const found = globSync(isPackage ? INSTALLED_FILES : SOURCE_FILES, {
+  const found = fastGlob.sync(isPackage ? INSTALLED_FILES : SOURCE_FILES, {
     cwd: folder,
     ignore: NOT_SEARCHED,
     followSymbolicLinks: false,
-    expandDirectories: false,
+    suppressErrors: true,
   })
   const outputs = [out, cache, baseline, envFile]
     .flatMap((path) => (path ? resolve(root, path) + sep : []))

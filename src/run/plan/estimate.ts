@@ -1,10 +1,11 @@
 import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
-import { answerRequest, textsOf } from '../../benchmark/prompts.ts'
 import type { Endpoint } from '../../config/endpoints.ts'
 import type { Traits } from '../../contract/adapter.ts'
-import { lengthOf } from '../../model/exchange.ts'
+import type { Manifest } from '../../contract/record.ts'
 import { TYPICAL_OUTPUT_TOKENS } from '../../model/meter.ts'
 import { CAUTIOUS_PRICE, CAUTIOUS_RATE, isLocal, tariffAt, tariffOf } from '../../model/prices.ts'
+import { textsOf } from '../../benchmark/prompts.ts'
+import { UserError } from '../../support/errors.ts'
 import { formatCount } from '../../support/terminal-text.ts'
 import { tokensOfLength, weightedLength } from '../../text/tokens.ts'
 import type { Setup } from './setup.ts'
@@ -12,6 +13,8 @@ import type { Setup } from './setup.ts'
 // Guesses, since the backend has not been asked yet: a dated turn or fact, and a short answer.
 const MEMORY_CHARACTERS = 240
 const ANSWER_CHARACTERS = 120
+
+const MAX_UNASKED_INGEST_TOKENS = 1_000_000
 
 export interface StageEstimate {
   stage: 'ingest' | 'search' | 'answer' | 'judge'
@@ -28,7 +31,7 @@ export interface StageEstimate {
 
 /** What the cases would take with an empty cache. Nothing is called. */
 export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]): StageEstimate[] {
-  const { settings, protocol, answerEndpoint, judgeEndpoint } = setup
+  const { settings, protocol, answerer, judgeEndpoint } = setup
   const stages = setup.replay ? [] : backendStages(setup, traits, cases)
   const modelStage = (endpoint: Endpoint, calls: number, characters: number): StageEstimate => {
     const usage = {
@@ -52,21 +55,14 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
     }
   }
 
-  if (answerEndpoint) {
-    const answered = cases.filter(({ question }) => (question.task ?? 'answer') === 'answer')
-    const promptOf = (item: Case): number =>
-      lengthOf(answerRequest(protocol, item.question, '').messages)
+  if (answerer.model) {
+    const { endpoint, estimate } = answerer.model
     const contextOf = (item: Case): number =>
       traits.reference === 'context' && traits.dates !== 'none'
         ? charactersSeen(item)
         : settings.topK * MEMORY_CHARACTERS
-    stages.push(
-      modelStage(
-        answerEndpoint,
-        answered.length,
-        sum(answered, (item) => promptOf(item) + contextOf(item)),
-      ),
-    )
+    const prompts = cases.filter(takesAnswer).flatMap((item) => estimate(item.question, contextOf(item)))
+    stages.push(modelStage(endpoint, prompts.length, sum(prompts, Number)))
   }
   if (judgeEndpoint) {
     const templates = textsOf(Object.values(protocol.judges))
@@ -105,12 +101,16 @@ function backendStages(
   }
   const search: StageEstimate = {
     ...common,
-    stage: answerer === 'adapter' ? 'answer' : 'search',
-    calls: cases.length,
+    stage: answerer.withStore?.stage ?? 'search',
+    calls: sum(cases, (item) => (takesAnswer(item) && answerer.withStore?.calls) || 1),
     inputTokens: null,
   }
   const isBorrowing = settings.stores !== 'clear' && settings.stores !== 'keep'
   return [...(isBorrowing ? [] : [ingest]), ...(settings.until === 'ingest' ? [] : [search])]
+}
+
+function takesAnswer({ question }: Case): boolean {
+  return (question.task ?? 'answer') === 'answer'
 }
 
 function charactersSeen({ scenario, stepIndex }: Case): number {
@@ -120,6 +120,19 @@ function charactersSeen({ scenario, stepIndex }: Case): number {
 
 function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
   return items.reduce((total, item) => total + amountOf(item), 0)
+}
+
+/** Refuses, before anything is paid for, an ingestion that would be surprisingly dear. */
+export function checkPaidIngest(setup: Setup, { traits, name }: Manifest['adapter'], cases: readonly Case[]): void {
+  if (!traits.paidIngest || setup.settings.allowPaidIngest) return
+  const tokens =
+    estimateRun(setup, traits, cases).find(({ stage }) => stage === 'ingest')?.inputTokens ?? 0
+  if (tokens <= MAX_UNASKED_INGEST_TOKENS) return
+  throw new UserError(
+    `This run would send about ${(tokens / 1e6).toFixed(1)} million tokens of history to ${name}, whose ` +
+      'ingestion is billed where MEMTRIAL_BUDGET cannot see it. Select less with MEMTRIAL_SCENARIOS, ' +
+      'or go ahead with MEMTRIAL_ALLOW_PAID_INGEST=1.',
+  )
 }
 
 export function knownCostUsd(stages: readonly StageEstimate[]): number {

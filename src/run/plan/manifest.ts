@@ -8,6 +8,7 @@ import { LEXICAL_VERSION } from '../../scoring/lexical.ts'
 import { hashOf } from '../../support/hash.ts'
 import { packageVersion } from '../../support/package.ts'
 import { redact, redactSettings } from '../../support/redact.ts'
+import { IMPORTED } from '../answerers/choose.ts'
 import type { Setup } from './setup.ts'
 
 const NO_MODELS = { answerer: null, answerParams: null, judgeModel: null, judgeParams: null }
@@ -39,7 +40,7 @@ export function fingerprintOf(setup: Setup): Fingerprint {
     data: dataset.hash,
     options: Object(setup.options),
     topK: settings.topK,
-    ...answeringOf(setup),
+    ...setup.answerer.fingerprint,
     judge,
     judgeModel: judgeEndpoint?.model ?? null,
     judgeParams: judgeEndpoint?.params ?? {},
@@ -47,23 +48,6 @@ export function fingerprintOf(setup: Setup): Fingerprint {
     judgeVotes: judgeEndpoint ? settings.judgeVotes : 1,
   }
   return redactSettings(fingerprint)
-}
-
-function answeringOf({
-  answerer,
-  answerEndpoint,
-  protocol,
-  replay,
-}: Setup): Pick<Fingerprint, 'answerer' | 'answerParams' | 'answerPrompts'> {
-  if (answerer === 'replayed' && replay) {
-    const { answerer, answerParams, answerPrompts } = replay.manifest.fingerprint
-    return { answerer, answerParams, answerPrompts }
-  }
-  return {
-    answerer: answerEndpoint?.model ?? answerer,
-    answerParams: answerEndpoint?.params ?? {},
-    answerPrompts: answerEndpoint ? hashOf(textsOf([protocol.answer])) : null,
-  }
 }
 
 /** The manifest of a run that is about to start. Its name is the one wished for. */
@@ -90,7 +74,7 @@ export function buildManifest(
     fingerprint,
     recallRule: recallRuleOf(setup),
     fallbacks: setup.fallbacks,
-    notes: [...setup.notes, ...runNotes(setup, adapter)].map(redact),
+    notes: [...new Set([...setup.notes, ...runNotes(setup, adapter)])].map(redact),
     imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,
     until: settings.until,
     reused: replay && {
@@ -99,7 +83,7 @@ export function buildManifest(
     },
     settings: redactSettings({
       ...portable,
-      answerBaseUrl: setup.answerEndpoint?.baseUrl,
+      answerBaseUrl: setup.answerer.model?.endpoint.baseUrl,
       judgeBaseUrl: setup.judgeEndpoint?.baseUrl,
     }),
     servedModels: {
@@ -112,7 +96,7 @@ export function buildManifest(
     resumeKey: hashOf({
       // The models are compared apart: a name that never gave a reply may be corrected.
       fingerprint: { ...fingerprint, ...NO_MODELS },
-      roles: [setup.answerer, setup.judge],
+      roles: [setup.answerer.kind, setup.judge],
       // Redacted, so that a new key does not cost the run.
       adapter: redactSettings({ source, label, version, options }),
       stages: [settings.until, replay?.from, replay?.manifest.startedAt, settings.stores],
@@ -133,7 +117,7 @@ export function folderName(label: string): string {
 /** Citations are checked as an adapter returns them, so hits from elsewhere keep the rule they had. */
 function recallRuleOf({ replay, answerer }: Setup): Manifest['recallRule'] {
   if (replay) return replay.manifest.recallRule
-  return answerer === 'imported' ? 1 : 2
+  return answerer === IMPORTED ? 1 : 2
 }
 
 function questionCountOf({ benchmark, dataset, cases }: Setup): number {

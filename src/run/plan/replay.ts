@@ -22,16 +22,13 @@ export function readReplay(folder: string, benchmark: Benchmark, settings: Setti
   const hasForeignAnswers = ['adapter', 'imported'].includes(manifest.fingerprint.answerer)
   const from = settings.from ?? (hasForeignAnswers ? 'judge' : 'answer')
   if (!reaches(manifest.until, from === 'judge' ? 'answer' : 'search')) {
-    const cure =
+    const advice =
       manifest.until === 'ingest'
         ? `MEMTRIAL_STORES=${folder} in place of MEMTRIAL_REPLAY`
         : 'MEMTRIAL_FROM=answer'
     throw new UserError(
-      `${folder} stopped after ${manifest.until}, so it cannot be redone from ${from}. Set ${cure}.`,
+      `${folder} stopped after ${manifest.until}, so it cannot be redone from ${from}. Set ${advice}.`,
     )
-  }
-  if (from === 'answer' && settings.answerer === 'adapter') {
-    throw new UserError('A replay has no backend that could answer. Unset MEMTRIAL_ANSWERER.')
   }
   return { folder, manifest, from }
 }
@@ -66,25 +63,11 @@ export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<C
   const { memories, memoriesFile, memoryCount, trace, answer, flags, timings, error } = source
   const isSearched = memories !== null || memoriesFile !== undefined
   const { leaks, hitsCut, citationsCut, wholeStore } = source
-  const searched = {
-    leaks,
-    hitsCut,
-    citationsCut,
-    wholeStore,
-    memories,
-    memoriesFile,
-    memoryCount,
-    trace,
-    timings: { searchMs: timings.searchMs },
-  }
-  if (from === 'judge' && answer !== null) {
-    return {
-      ...searched,
-      answer,
-      flags,
-      timings: { searchMs: timings.searchMs, answerMs: timings.answerMs },
-    }
-  }
+  const counts = { memoryCount, leaks, hitsCut, citationsCut, wholeStore }
+  const { searchMs, answerMs } = timings
+  const searched = { ...counts, memories, memoriesFile, trace, timings: { searchMs } }
+  if (from === 'judge' && answer !== null)
+    return { ...searched, answer, flags, timings: { searchMs, answerMs } }
   if (isSearched && (from === 'answer' || !error || error.stage === 'judge')) return searched
   const message = `The replayed run has nothing to start from: ${error?.message ?? 'it has no hits for this case.'}`
   return { error: { stage: from === 'judge' ? 'answer' : 'search', message } }

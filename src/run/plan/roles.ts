@@ -5,77 +5,52 @@ import type { Env } from '../../config/variables.ts'
 import type { Awaitable } from '../../contract/adapter.ts'
 import type { JudgeKind, Protocol } from '../../contract/benchmark.ts'
 import type { Fallback } from '../../contract/record.ts'
+import { UserError } from '../../support/errors.ts'
+import type { Answerer } from '../answerers/answerer.ts'
+import { chooseAnswerer } from '../answerers/choose.ts'
 import type { Replay } from './replay.ts'
 
-/** Who answers and who judges. An endpoint is present only if the run will call it. */
+/** Who answers and who judges, by which rules, and what reports must say of that. */
 export interface Roles {
-  answerer: 'model' | 'extractive' | 'adapter' | 'replayed' | 'imported' | 'none'
+  answerer: Answerer
   judge: JudgeKind | 'none'
-  answerEndpoint?: Endpoint
+  /** Present only if the run will call it. */
   judgeEndpoint?: Endpoint
-}
-
-interface Choice extends Roles {
   protocol: Protocol
   fallbacks: Fallback[]
   notes: string[]
 }
-
-const NOTES: Partial<Record<Roles['answerer' | 'judge'], string>> = {
-  extractive: 'The extractive answerer only picks a passage from the retrieved memories.',
-  adapter: "The backend wrote its own answers, so they are not comparable with the answer model's.",
-  lexical: 'The lexical judge grades by word overlap, which misses paraphrase and negation.',
-}
-
-const MODEL_CURE =
-  'For real scores set OPENAI_API_KEY, or MEMTRIAL_ANSWER_BASE_URL and MEMTRIAL_ANSWER_MODEL.'
 
 export async function chooseRoles(
   settings: Settings,
   env: Env,
   replay: Replay | undefined,
   protocolFor: (judge: JudgeKind) => Awaitable<Protocol>,
-): Promise<Choice> {
+): Promise<Roles> {
   const endpoints = resolveEndpoints(settings, env)
-  const isJudged = reaches(settings.until, 'judge')
   const kind = settings.judge ?? (endpoints.judge ? 'builtin' : 'lexical')
   const protocol = await protocolFor(kind)
-  const judge = isJudged && !protocol.judgeless ? kind : 'none'
-  const answerer = answererOf(settings, replay, endpoints.answer)
 
+  const answeredRun = replay?.from === 'judge' ? replay.manifest : undefined
+  const answerer = chooseAnswerer(settings, protocol, endpoints.answer, answeredRun)
+  if (replay && answerer.withStore)
+    throw new UserError('A replay has no backend that could answer. Unset MEMTRIAL_ANSWERER.')
+
+  const judge = reaches(settings.until, 'judge') && !protocol.judgeless ? kind : 'none'
   const usesJudgeModel = judge === 'builtin' || judge === 'published'
-  if (answerer === 'model' && !endpoints.answer)
-    throw missingEndpoint('answer', 'MEMTRIAL_ANSWERER=model')
   if (usesJudgeModel && !endpoints.judge) throw missingEndpoint('judge', `MEMTRIAL_JUDGE=${judge}`)
 
-  const standsIn =
-    answerer === 'replayed'
-      ? replay?.manifest.fallbacks.includes('answerer')
-      : answerer === 'extractive'
   const fallbacks: Fallback[] = []
-  if (standsIn && !settings.answerer && settings.judge !== 'lexical') fallbacks.push('answerer')
+  if (answerer.isFallback && !settings.answerer && settings.judge !== 'lexical')
+    fallbacks.push('answerer')
   if (judge === 'lexical' && !settings.judge) fallbacks.push('judge')
-  return {
-    answerer,
-    judge,
-    answerEndpoint: answerer === 'model' ? endpoints.answer : undefined,
-    judgeEndpoint: usesJudgeModel ? endpoints.judge : undefined,
-    protocol,
-    fallbacks,
-    notes: [
-      NOTES[answerer] ?? [],
-      NOTES[judge] ?? [],
-      fallbacks.length > 0 ? MODEL_CURE : [],
-    ].flat(),
-  }
-}
-
-function answererOf(
-  settings: Settings,
-  replay: Replay | undefined,
-  endpoint: Endpoint | undefined,
-): Roles['answerer'] {
-  if (!reaches(settings.until, 'answer')) return 'none'
-  if (replay?.from === 'judge') return 'replayed'
-  return settings.answerer ?? (endpoint ? 'model' : 'extractive')
+  const notes = [
+    answerer.note,
+    judge === 'lexical' &&
+      'The lexical judge grades by word overlap, which misses paraphrase and negation.',
+    fallbacks.length > 0 &&
+      'For real scores set OPENAI_API_KEY, or MEMTRIAL_ANSWER_BASE_URL and MEMTRIAL_ANSWER_MODEL.',
+  ].filter((note) => typeof note === 'string')
+  const judgeEndpoint = usesJudgeModel ? endpoints.judge : undefined
+  return { answerer, judge, judgeEndpoint, protocol, fallbacks, notes }
 }

@@ -3,7 +3,7 @@ import { type Case, casesOf, type Groups, groupsOf, selectCases } from '../../be
 import { fileSourceOf, type LoadedData, loadData } from '../../benchmark/load.ts'
 import type { Settings } from '../../config/schema.ts'
 import { resolveBenchmarkOptions, resolveSettings, type Sources } from '../../config/settings.ts'
-import type { Benchmark, Dataset, Protocol } from '../../contract/benchmark.ts'
+import type { Benchmark, Dataset } from '../../contract/benchmark.ts'
 import type { Fallback, MetricSpec } from '../../contract/record.ts'
 import { metricsOf } from '../../scoring/standard.ts'
 import type { Log } from '../../support/log.ts'
@@ -20,11 +20,8 @@ export interface Setup extends Roles {
   split: string
   groups: Groups
   metrics: MetricSpec[]
-  protocol: Protocol
   /** The cases that the settings choose. Vitest's filters may narrow them. */
   cases: Case[]
-  fallbacks: Fallback[]
-  notes: string[]
   replay?: Replay
 }
 
@@ -46,7 +43,7 @@ export async function setUp(
   const { dataset, split } = data
   if (replay) checkSameData(replay, dataset)
 
-  const { protocol, fallbacks, notes, ...roles } = await chooseRoles(
+  const roles = await chooseRoles(
     settings,
     sources.env,
     replay,
@@ -68,16 +65,15 @@ export async function setUp(
     options,
     dataset,
     split,
-    protocol,
     replay,
     groups: groupsOf(benchmark, all),
     metrics: metricsOf(
-      protocol,
+      roles.protocol,
       all.map(({ question }) => question),
     ),
     cases: replayed ? chosen.filter(({ id }) => replayed.has(id)) : chosen,
-    fallbacks: [...inputFallbacks(settings, data, replay), ...fallbacks],
-    notes: [...dataNotes(data), ...notes],
+    fallbacks: [...inputFallbacks(settings, data, replay), ...roles.fallbacks],
+    notes: [...dataNotes(data), ...roles.notes],
   }
 }
 

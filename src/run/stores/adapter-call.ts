@@ -1,4 +1,4 @@
-import { type Deadline, isThenable, withDeadline } from '../../calls/retry.ts'
+import { withDeadline } from '../../calls/retry.ts'
 import type { Throttle } from '../../calls/throttle.ts'
 import type { Awaitable, Call } from '../../contract/adapter.ts'
 
@@ -26,19 +26,19 @@ export function callAdapter<Value>(work: Work<Value>, options: CallOptions): Pro
     return waits.during(() => options.throttle.send(send, { mayResend }))
   }
 
-  function timed(deadline: Deadline): Awaitable<Timed<Value>> {
+  function timed({ signal }: Pick<Call, 'signal'>): Awaitable<Timed<Value>> {
     const startMs = performance.now()
     const end = (value: Value): Timed<Value> => ({
       value,
       durationMs: Math.round((performance.now() - startMs - waits.totalMs()) * 100) / 100,
     })
-    const result = work(callOf(deadline, options.retries, throttle))
+    const result = work({ signal, retries: options.retries, throttle })
     // Awaiting a plain value would charge this call with the work of others.
     return isThenable(result) ? Promise.resolve(result).then(end) : end(result)
   }
 
-  const cure = 'Raise MEMTRIAL_ADAPTER_TIMEOUT_MS for a slow backend.'
-  return withDeadline(timed, options.timeoutMs, cure, {
+  const advice = 'Raise MEMTRIAL_ADAPTER_TIMEOUT_MS for a slow backend.'
+  return withDeadline(timed, options.timeoutMs, advice, {
     excusedMs: waits.totalMs,
     onExpiry: options.onDeadline,
   })
@@ -71,17 +71,6 @@ function createWaitClock() {
   return { totalMs, during: counted(1), outside: counted(-1) }
 }
 
-/** A plain object to the adapter, which may copy or change it. */
-function callOf(deadline: Deadline, retries: number, throttle: Call['throttle']): Call {
-  let replaced: AbortSignal | undefined
-  return {
-    get signal() {
-      return replaced ?? deadline.signal
-    },
-    set signal(signal) {
-      replaced = signal
-    },
-    retries,
-    throttle,
-  }
+function isThenable<Value>(value: Awaitable<Value>): value is Promise<Value> {
+  return typeof (value as Promise<Value> | undefined)?.then === 'function'
 }

@@ -10,7 +10,7 @@ import { messageOf, UserError } from '../../support/errors.ts'
 import { createLog } from '../../support/log.ts'
 import { REDACTED } from '../../support/redact.ts'
 import { createBackend } from './backend.ts'
-import { openStore, scopeOf } from './scope.ts'
+import { openStore } from './scope.ts'
 
 /** Deletes stores that a run made and marks them as cleared. Gives the failures' messages. */
 export async function clearStores(
@@ -24,8 +24,8 @@ export async function clearStores(
   const ledger = openLedger<StoreRecord>(join(folder, FILES.stores), (store) => store.id)
 
   async function clear(record: StoreRecord): Promise<void> {
-    const scope = scopeOf(record, { save: () => ledger.put(record), keptIn: folder })
-    const store = await openStore(backend, scope, 'tidy')
+    const save = (): void => ledger.put(record)
+    const store = await openStore(backend, record, { how: 'tidy', keptIn: folder, save })
     try {
       if (!store.clear)
         throw new UserError(
@@ -41,13 +41,8 @@ export async function clearStores(
   const outcomes = await Promise.allSettled(stores.map(clear))
   ledger.close()
   await backend.close(adapter)
-  return [
-    ...new Set(
-      outcomes.flatMap((outcome) =>
-        outcome.status === 'rejected' ? messageOf(outcome.reason) : [],
-      ),
-    ),
-  ]
+  const failures = outcomes.filter((outcome) => outcome.status === 'rejected')
+  return [...new Set(failures.map(({ reason }) => messageOf(reason)))]
 }
 
 /** The run's own adapter and options. Its manifest holds no secret, so those come from today's settings. */

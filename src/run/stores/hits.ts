@@ -31,7 +31,11 @@ export interface Hits extends Pick<CaseRecord, 'leaks' | 'citationsCut'> {
   memories: Memory[]
 }
 
-export type HitReader = (returned: unknown, method: string) => Hits
+export interface HitReader {
+  readHits(returned: unknown, method: string): Hits
+  /** For all of a store, step after step: what has not changed is not checked again. */
+  readList(returned: unknown): Memory[]
+}
 
 /** Checks what an adapter returned, and gives it the data set's own ids where it has earned them. */
 export function createHitReader(history: HistorySession[], idPrefix: string): HitReader {
@@ -57,7 +61,7 @@ export function createHitReader(history: HistorySession[], idPrefix: string): Hi
     return sources.has(named) || supported(text, named.turns).length > 0 ? named : undefined
   }
 
-  return (returned, method) => {
+  function readHits(returned: unknown, method: string): Hits {
     const memories: Memory[] = []
     let leaks = 0
     let citationsCut = 0
@@ -88,6 +92,43 @@ export function createHitReader(history: HistorySession[], idPrefix: string): Hi
     }
     return { memories, leaks: leaks || undefined, citationsCut: citationsCut || undefined }
   }
+
+  let listed: { given: Returned[]; memories: Memory[] } = { given: [], memories: [] }
+
+  function readList(returned: unknown): Memory[] {
+    const items = Array.isArray(returned) ? returned : parseMemories(returned, 'list')
+    const { given, memories } = listed
+    // A store lists its oldest memories first, or its newest.
+    const start = countSame(given, items)
+    const end = countSame(given.slice(start).reverse(), items.slice(start).reverse())
+    const changed = parseMemories(items.slice(start, items.length - end), 'list')
+    const replaced = <Item>(all: Item[], middle: Item[]): Item[] =>
+      all.slice(0, start).concat(middle, all.slice(all.length - end))
+    listed = {
+      given: replaced(given, changed),
+      memories: replaced(memories, readHits(changed, 'list').memories),
+    }
+    return listed.memories
+  }
+
+  return { readHits, readList }
+}
+
+/** How many of the first items say what they said before. A list's scores mean nothing. */
+function countSame(before: Returned[], now: (Returned | undefined)[]): number {
+  const first = before.findIndex((old, at) => {
+    const item = now[at]
+    return !(
+      old.text === item?.text &&
+      old.id === item.id &&
+      old.time?.valueOf() === item.time?.valueOf() &&
+      old.validUntil?.valueOf() === item.validUntil?.valueOf() &&
+      old.sessionId === item.sessionId &&
+      old.turnIds?.length === item.turnIds?.length &&
+      (old.turnIds ?? []).every((id, place) => id === item.turnIds?.[place])
+    )
+  })
+  return first < 0 ? before.length : first
 }
 
 function parseMemories(returned: unknown, method: string): Returned[] {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { officialF1 } from '../../../benches/locomo/f1.ts'
-import { extractAnswer } from '../../../src/run/cases/extractive.ts'
+import { extractAnswer } from '../../../src/run/answerers/extractive.ts'
 import { evidenceScores, textScores } from '../../../src/scoring/standard.ts'
 
 test('the two F1s and BLEU-1 each follow their own rules', () => {

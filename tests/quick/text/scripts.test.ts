@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { createIndex } from '../../../adapters/bm25/index.ts'
 import { officialF1 } from '../../../benches/locomo/f1.ts'
-import { extractAnswer } from '../../../src/run/cases/extractive.ts'
+import { extractAnswer } from '../../../src/run/answerers/extractive.ts'
 import { f1Tokens } from '../../../src/scoring/f1.ts'
 import { textScores } from '../../../src/scoring/standard.ts'
 import { terms } from '../../../src/text/terms.ts'

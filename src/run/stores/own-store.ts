@@ -1,21 +1,28 @@
 import { setImmediate } from 'node:timers/promises'
-import { sessionsThrough } from '../../benchmark/cases.ts'
 import { toCallError } from '../../calls/failure.ts'
 import { isRetryable, withRetries } from '../../calls/retry.ts'
 import { isWaitedOut } from '../../calls/throttle.ts'
 import type { CallError } from '../../support/errors.ts'
-import { holdsItsData, listStore } from './contents.ts'
+import type { Store } from '../../contract/adapter.ts'
+import type { StoreRecord } from '../../contract/record.ts'
 import { opaqueSession } from './opaque.ts'
-import { newStoreRecord } from './scope.ts'
-import type { Site, StoreKeeper } from './site.ts'
-import { type Opened, storeAccess } from './store-access.ts'
+import { clearOwnStore, keepsStores, newStoreRecord, openOwnStore } from './scope.ts'
+import { hasItsData, listStore, type Site, type StoreKeeper } from './site.ts'
 
-export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
-  const { context, backend, scenario, history } = site
-  const { settings, journal, stop } = context
-  const { keeps, open, clear } = storeAccess(context, backend)
+interface Opened {
+  record: StoreRecord
+  store: Store
+}
+
+/** Fills a store step by step. `leftovers` are what earlier attempts at the run left in the backend. */
+export function createOwnKeeper(
+  site: Site,
+  leftovers: StoreRecord[],
+  mayReuse: boolean,
+): StoreKeeper {
+  const { backend, scenario, history, journal, stop } = site
+  const { settings } = site.setup
   const { persistent, paidIngest } = backend.adapter.traits ?? {}
-  let leftovers = context.storesLeft.get(scenario.id) ?? []
   let current: Opened | undefined
   let sessionsLost = 0
 
@@ -23,20 +30,18 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
   async function takeOver(stepIndex: number): Promise<void> {
     const last = leftovers.at(-1)
     if (last && mayReuse && persistent && last.status === 'ready' && last.steps <= stepIndex + 1) {
-      const opened = await withRetries(() => open(last, 'write'), {
-        retries: settings.retries,
-        signal: stop.signal,
-      }).catch(unlessFatal)
+      const retrying = { retries: settings.retries, signal: stop.signal }
+      const store = await withRetries(() => openOwnStore(site, last), retrying).catch(unlessFatal)
       try {
-        if (opened && (await holdsItsData(site, opened.store, last).catch(unlessFatal)))
-          current = opened
+        if (store && (await hasItsData(site, store, last).catch(unlessFatal)))
+          current = { record: last, store }
       } finally {
-        if (opened && !current) await backend.close(opened.store)
+        if (store && !current) await backend.close(store)
       }
     }
-    const stale = leftovers.filter((record) => record !== current?.record)
-    leftovers = []
-    for (const record of stale) await clear(record)
+    for (const record of leftovers.splice(0)) {
+      if (record !== current?.record) await clearOwnStore(site, record)
+    }
   }
 
   async function openFresh(): Promise<Opened> {
@@ -44,13 +49,14 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
     const record = newStoreRecord(scenario, site.index)
     // On record before it exists, so that a crash cannot leave a store that nobody knows of.
     journal.stores.put(record)
-    current = await open(record, 'write')
+    current = { record, store: await openOwnStore(site, record) }
     record.sizeBefore = (await listStore(site, current.store))?.length ?? null
     return current
   }
 
   async function ingestStep({ record, store }: Opened): Promise<void> {
-    const sessions = history.slice(record.sessions, sessionsThrough(scenario, record.steps))
+    const count = scenario.steps[record.steps]?.sessionCount ?? 0
+    const sessions = history.slice(record.sessions, record.sessions + count)
     journal.stores.put(Object.assign(record, { status: 'filling' }))
     for (const session of sessions) {
       const opaque = opaqueSession(session, record.sessions, site.idPrefix)
@@ -80,7 +86,7 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
       const spoilt = current
       current = undefined
       sessionsLost = spoilt?.record.sessions ?? 0
-      if (spoilt) await clear(spoilt.record, spoilt.store)
+      if (spoilt) await clearOwnStore(site, spoilt.record, spoilt.store)
       throw error
     }
   }
@@ -110,12 +116,12 @@ export function createStoreKeeper(site: Site, mayReuse: boolean): StoreKeeper {
       const { record, store } = await fillWithRetries(stepIndex)
       const stored = await listStore(site, store)
       journal.stores.put(Object.assign(record, { sizeAfter: stored?.length ?? null }))
-      return { store, stored }
+      return { store, stored, sessionCount: record.sessions }
     },
     async release(isDone) {
-      if (current && !keeps && (isDone || !persistent)) await clear(current.record, current.store)
-      else if (current) await backend.close(current.store)
-      current = undefined
+      if (!current) return
+      const isKept = keepsStores(settings) || (persistent && !isDone)
+      await (isKept ? backend.close(current.store) : clearOwnStore(site, current.record, current.store))
     },
   }
 }

@@ -1,14 +1,15 @@
 import { z } from 'zod'
-import { createTracer } from '../../analysis/diagnosis/trace.ts'
+import { createTracer, type HistoryIndex } from '../../analysis/diagnosis/trace.ts'
 import type { Memory, Query } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord } from '../../contract/record.ts'
 import { CallError, UserError } from '../../support/errors.ts'
 import { redactData } from '../../support/redact.ts'
 import { adapterTimes } from '../../text/zones.ts'
-import type { Hits } from '../stores/hits.ts'
-import { opaqueEvidence } from '../stores/opaque.ts'
-import type { ReadyStore, Site } from '../stores/site.ts'
+import type { Found, Retriever } from '../answerers/answerer.ts'
+import type { Hits } from './hits.ts'
+import { opaqueEvidence } from './opaque.ts'
+import type { ReadyStore, Site } from './site.ts'
 
 // Longer lists are a reference point's whole history, which its cases share.
 const MAX_INLINE_MEMORIES = 100
@@ -21,30 +22,22 @@ const answerSchema = z.object({
     .nullish(),
 })
 
-export interface Found {
-  /** `null` where a backend answers without showing what it used. */
-  memories: Memory[] | null
-  /** What the search adds to the case's record. */
-  fields: Partial<CaseRecord>
-}
-
 export interface StepView extends ReadyStore {
-  sessionCount: number
   /** The store's content before the step, where a question needs it. */
   storedBefore: Memory[] | null
+  index: HistoryIndex
 }
 
 /** Searches the store as one step leaves it. */
-export function createSearcher(site: Site, view: StepView): (question: Question) => Promise<Found> {
-  const { backend, context, history, readHits } = site
-  const { store, stored, storedBefore } = view
+export function createRetriever(site: Site, view: StepView): Retriever {
+  const { backend, breakers, history, readHits, setup, journal } = site
+  const { store, stored, storedBefore, index } = view
   const { name, traits: { reference, maxTopK = Infinity } = {} } = backend.adapter
   const sessions = history.slice(0, view.sessionCount)
-  const trace = createTracer(sessions, stored)
-  const historyLength = lengthOf(sessions.flatMap(({ turns }) => turns))
+  const trace = createTracer(sessions, stored, index)
   let shared: { returned: unknown; hits: Hits; file: string } | undefined
 
-  const topKOf = (question: Question): number => question.topK ?? context.settings.topK
+  const topKOf = (question: Question): number => question.topK ?? setup.settings.topK
 
   function queryOf(question: Question): Query {
     return {
@@ -66,7 +59,12 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
   /** Without a list, hits as long as the history are taken to be all there is. */
   function isWholeStore(memories: Memory[]): boolean {
     if (memories.length === 0) return false
-    return stored ? memories.length >= stored.length : lengthOf(memories) >= historyLength
+    if (stored) return memories.length >= stored.length
+    let charactersLeft = lengthOf(memories)
+    return sessions.every(({ turns }) => {
+      charactersLeft -= lengthOf(turns)
+      return charactersLeft >= 0
+    })
   }
 
   async function search(question: Question): Promise<Found> {
@@ -87,7 +85,7 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
       return found(question, readHits(value, 'search'), { timings })
     if (shared?.returned !== value) {
       const hits = readHits(value, 'search')
-      shared = { returned: value, hits, file: context.journal.share(hits.memories) }
+      shared = { returned: value, hits, file: journal.share(hits.memories) }
     }
     return found(question, shared.hits, { timings, memories: null, memoriesFile: shared.file })
   }
@@ -124,7 +122,7 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
     return found(question, readHits(reply.memories, 'answer'), fields)
   }
 
-  function added(question: Question): Found {
+  async function added(question: Question): Promise<Found> {
     if (!store.list) {
       throw new UserError(
         `The category ${question.category} needs an adapter that can list, and ${name} cannot. Leave it out of MEMTRIAL_CATEGORIES.`,
@@ -138,10 +136,10 @@ export function createSearcher(site: Site, view: StepView): (question: Question)
     return found(question, { memories }, {})
   }
 
-  return async (question) => {
-    if (question.task === 'list') return added(question)
-    const isAskedToAnswer = context.setup.answerer === 'adapter' && question.task !== 'search'
-    return isAskedToAnswer ? answer(question) : search(question)
+  return {
+    search: (question) => breakers.search(() => search(question)),
+    answer: (question) => breakers.search(() => answer(question)),
+    added,
   }
 }
 

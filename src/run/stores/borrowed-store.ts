@@ -5,15 +5,19 @@ import type { Manifest, Reuse, StoreRecord } from '../../contract/record.ts'
 import { readManifest, readStores } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
 import { hashOf } from '../../support/hash.ts'
-import type { BorrowedStores } from '../context.ts'
 import { checkSameData } from '../plan/replay.ts'
 import type { Setup } from '../plan/setup.ts'
-import { holdsItsData, listStore } from './contents.ts'
-import { openStore, scopeOf } from './scope.ts'
-import type { Site, StoreKeeper } from './site.ts'
+import { openStore } from './scope.ts'
+import { hasItsData, listStore, type Site, type StoreKeeper } from './site.ts'
 
 const INGEST_AGAIN =
   'Ingest again with MEMTRIAL_UNTIL=ingest, and name that run in MEMTRIAL_STORES.'
+
+export interface BorrowedStores {
+  folder: string
+  manifest: Manifest
+  byScenario: Map<string, StoreRecord>
+}
 
 /** The stores of the run that `MEMTRIAL_STORES` names, if they can answer these cases. */
 export function borrowStores(
@@ -42,12 +46,11 @@ export function borrowStores(
         'Questions that are asked between sessions need their own ingestion: unset MEMTRIAL_STORES.',
     )
   }
-  return { folder, byScenario }
+  return { folder, manifest, byScenario }
 }
 
 /** Tells the verdict whose ingestion the scores speak of. */
-export function describeReuse({ folder }: BorrowedStores, now: Manifest): Reuse {
-  const then = readManifest(folder)
+export function describeReuse({ manifest: then }: BorrowedStores, now: Manifest): Reuse {
   const reuse = { run: then.run, stage: 'ingest' } as const
   if (then.codeHash !== now.codeHash) return { ...reuse, filledBy: 'other-code' }
   const settingsOf = ({ adapter, environmentHash }: Manifest): string =>
@@ -64,13 +67,9 @@ export function createBorrowedKeeper(
   let store: Store | undefined
   return {
     async through() {
-      store ??= await openStore(
-        site.backend,
-        scopeOf(record, { save() {}, keptIn: folder }),
-        'read',
-      )
-      if (await holdsItsData(site, store, record))
-        return { store, stored: await listStore(site, store) }
+      store ??= await openStore(site.backend, record, { how: 'read', keptIn: folder, save() {} })
+      if (await hasItsData(site, store, record))
+        return { store, stored: await listStore(site, store), sessionCount: record.sessions }
       throw new UserError(
         `The store that ${folder} kept for ${record.scenario} has lost its data, or the adapter keeps none between processes. ${INGEST_AGAIN}`,
       )

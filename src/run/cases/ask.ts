@@ -1,27 +1,21 @@
 import type { Role } from '../../config/endpoints.ts'
-import type { JudgeRequest } from '../../contract/benchmark.ts'
 import type { CaseRecord, ModelUsage } from '../../contract/record.ts'
+import { isCut } from '../../model/model.ts'
 import type { Account, Exchange, TokenUsage } from '../../model/exchange.ts'
-import { isCut } from '../../model/reading.ts'
 import { withoutContext } from '../../results/calls.ts'
-import { callKey } from '../../results/journal.ts'
+import { callKey, type Journal } from '../../results/journal.ts'
 import { addUsage } from '../../results/usage.ts'
-import type { RunContext } from '../context.ts'
+import type { Ask } from '../answerers/answerer.ts'
+import type { Models } from './models.ts'
 
 type Flag = NonNullable<CaseRecord['flags']>[number]
 
-export type Ask = <Value>(role: Role, request: JudgeRequest<Value>, vote?: number) => Promise<Value>
-
 /** Asks the models for one case, journalling each reply and booking it on the record. */
 export function createAsk(
-  { models, journal }: RunContext,
+  { models, journal }: { models: Models; journal: Journal },
   record: CaseRecord,
-  context: string,
+  context = '',
 ): Ask {
-  // The case is about to be judged anew.
-  const kept = record.flags?.filter((flag) => !flag.startsWith('verdict-'))
-  if (kept) record.flags = kept.length > 0 ? kept : undefined
-
   function book(role: Role, exchange: Exchange): void {
     const { reply, cached, durationMs } = exchange
     record.usage[role] = addUsage(record.usage[role], usageOf(exchange))
