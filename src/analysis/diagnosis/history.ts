@@ -27,14 +27,14 @@ export interface History {
   characters: number
 }
 
-export function indexHistory(sessions: HistorySession[]): History {
-  const history: History = {
-    turns: [],
-    turnsById: new Map(),
-    sessionsById: new Map(),
-    characters: 0,
-  }
-  for (const [position, session] of sessions.entries()) {
+export function emptyHistory(): History {
+  return { turns: [], turnsById: new Map(), sessionsById: new Map(), characters: 0 }
+}
+
+/** Takes in those of the sessions that it does not have yet. */
+export function extendHistory(history: History, sessions: HistorySession[]): void {
+  for (const session of sessions.slice(history.sessionsById.size)) {
+    const position = history.sessionsById.size
     const turns = session.turns.map((turn, at): PlacedTurn => ({ turn, place: [position, at] }))
     history.sessionsById.set(session.id, { position, turns })
     for (const placed of turns) {
@@ -43,7 +43,6 @@ export function indexHistory(sessions: HistorySession[]): History {
       history.characters += placed.turn.text.length
     }
   }
-  return history
 }
 
 export function turnsWithIds(ids: string[] | undefined, history: History): PlacedTurn[] {
@@ -65,17 +64,24 @@ export interface Quotes {
   rest: string
 }
 
+/** `turns` may grow. */
 export function createQuoteFinder(turns: PlacedTurn[]): (text: string) => Quotes {
   const byOpening = new Map<string, PlacedTurn[]>()
-  for (const placed of turns) {
-    const opening = placed.turn.text.trim().slice(0, OPENING_LENGTH)
-    if (opening.length < OPENING_LENGTH) continue
-    const alike = byOpening.get(opening) ?? []
-    alike.push(placed)
-    byOpening.set(opening, alike)
+  let indexed = 0
+
+  function catchUp(): void {
+    for (const placed of turns.slice(indexed)) {
+      const opening = placed.turn.text.trim().slice(0, OPENING_LENGTH)
+      if (opening.length < OPENING_LENGTH) continue
+      const alike = byOpening.get(opening) ?? []
+      alike.push(placed)
+      byOpening.set(opening, alike)
+    }
+    indexed = turns.length
   }
 
   return (text) => {
+    catchUp()
     const quoted: PlacedTurn[] = []
     let rest = ''
     let quoteEnd = 0

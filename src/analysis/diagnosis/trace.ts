@@ -3,50 +3,54 @@ import type { HistorySession, Question } from '../../contract/benchmark.ts'
 import type { EvidenceTrace } from '../../contract/record.ts'
 import {
   type History,
-  indexHistory,
+  emptyHistory,
+  extendHistory,
   type Piece,
   type PlacedTurn,
   sessionOf,
   turnsWithIds,
 } from './history.ts'
 import { createSighter } from './sightings.ts'
-import { createWording } from './wording.ts'
+import { createWording, type Wording } from './wording.ts'
 
 // Searching a whole history by its wording costs more than it tells beyond this length.
 const MAX_CHARACTERS_TO_FIND_GOLD = 2_000_000
 
 const UNTRACED: EvidenceTrace = { stored: null, retrieved: null, estimated: false }
 
-/** What a list of memories holds by its ids, and the memories that only their text can place. */
-interface Holdings {
-  turns: Set<PlacedTurn>
-  sessions: Set<number>
-  withoutTurnIds: Memory[]
+/** What the steps of a scenario share, so that each indexes only its own sessions. */
+export interface HistoryIndex {
+  history: History
+  wording: Wording
+}
+
+export function createHistoryIndex(): HistoryIndex {
+  const history = emptyHistory()
+  return { history, wording: createWording(history.turns) }
 }
 
 type Tracer = (question: Question, memories: Memory[]) => EvidenceTrace
 
 /** Follows each question's evidence into the store and the hits. `stored` is `null` if unknown. */
-export function createTracer(sessions: HistorySession[], stored: Memory[] | null): Tracer {
+export function createTracer(sessions: HistorySession[], stored: Memory[] | null, index = createHistoryIndex()): Tracer {
   let trace: Tracer | undefined
   return (question, memories) => {
     if (question.unanswerable || question.task === 'list') return UNTRACED
-    trace ??= prepare(sessions, stored)
+    trace ??= prepare(sessions, stored, index)
     return trace(question, memories)
   }
 }
 
-function prepare(sessions: HistorySession[], stored: Memory[] | null): Tracer {
-  const history = indexHistory(sessions)
-  const wording = createWording(history.turns)
-  const store = stored && holdingsOf(stored, history)
+function prepare(sessions: HistorySession[], stored: Memory[] | null, { history, wording }: HistoryIndex): Tracer {
+  extendHistory(history, sessions)
+  wording.catchUp()
   const sight = createSighter(history, wording)
 
   function follow(pieces: Piece[], memories: Memory[]): EvidenceTrace {
     let estimated = false
-    const isMissingFrom = (holdings: Holdings) => (piece: Piece) => {
-      if (holdsById(holdings, piece)) return false
-      const candidates = holdings.withoutTurnIds.filter((memory) => mayHold(memory, piece, history))
+    const isMissingFrom = (list: Memory[]) => (piece: Piece) => {
+      if (list.some((memory) => cites(memory, piece, history))) return false
+      const candidates = list.filter((memory) => mayComeFrom(memory, piece, history))
       estimated ||= candidates.length > 0
       return !candidates.some((memory) =>
         piece.turns.some(({ turn }) => wording.comesFrom(memory, turn)),
@@ -54,10 +58,10 @@ function prepare(sessions: HistorySession[], stored: Memory[] | null): Tracer {
     }
     const shareWithout = (missing: Piece[]): number => 1 - missing.length / pieces.length
 
-    const missed = pieces.filter(isMissingFrom(holdingsOf(memories, history)))
+    const missed = pieces.filter(isMissingFrom(memories))
     const retrieved = shareWithout(missed)
     if (missed.length === 0) return { stored: 1, retrieved, estimated }
-    const storedShare = store && shareWithout(missed.filter(isMissingFrom(store)))
+    const storedShare = stored && shareWithout(missed.filter(isMissingFrom(stored)))
     return { stored: storedShare, retrieved, estimated }
   }
 
@@ -76,7 +80,7 @@ function prepare(sessions: HistorySession[], stored: Memory[] | null): Tracer {
     const named = evidenceOf(question, history)
     const [trace, pieces] =
       named.length > 0 ? [follow(named, memories), named] : followGold(question, memories)
-    const sightings = store ? undefined : sight(pieces, memories)
+    const sightings = stored ? undefined : sight(pieces, memories)
     return sightings ? { ...trace, sightings } : trace
   }
 }
@@ -93,28 +97,16 @@ function evidenceOf({ evidence }: Question, history: History): Piece[] {
     .map((session) => ({ place: [session.position, null], turns: session.turns }))
 }
 
-function holdingsOf(memories: Memory[], history: History): Holdings {
-  const holdings: Holdings = { turns: new Set(), sessions: new Set(), withoutTurnIds: [] }
-  for (const memory of memories) {
-    const turns = turnsWithIds(memory.turnIds, history)
-    for (const placed of turns) {
-      holdings.turns.add(placed)
-      holdings.sessions.add(placed.place[0])
-    }
-    if (turns.length > 0) continue
-    holdings.withoutTurnIds.push(memory)
-    const session = sessionOf(memory, history)
-    if (session) holdings.sessions.add(session.position)
-  }
-  return holdings
+function cites(memory: Memory, { place: [position, at], turns }: Piece, history: History): boolean {
+  if (at !== null) return turns.some(({ turn }) => memory.turnIds?.includes(turn.id))
+  const cited = turnsWithIds(memory.turnIds, history)
+  if (cited.length > 0) return cited.some(({ place }) => place[0] === position)
+  return sessionOf(memory, history)?.position === position
 }
 
-function holdsById(holdings: Holdings, { place: [session, turn], turns }: Piece): boolean {
-  if (turn === null) return holdings.sessions.has(session)
-  return turns.some((placed) => holdings.turns.has(placed))
-}
-
-function mayHold(memory: Memory, { place: [position] }: Piece, history: History): boolean {
+/** Whether only its text can tell. */
+function mayComeFrom(memory: Memory, { place: [position] }: Piece, history: History): boolean {
+  if (memory.turnIds?.some((id) => history.turnsById.has(id))) return false
   const session = sessionOf(memory, history)
   return !session || session.position === position
 }

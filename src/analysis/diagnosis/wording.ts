@@ -31,6 +31,8 @@ export function countShared(a: Terms, b: Terms): number {
 }
 
 export interface Wording {
+  /** Takes in the turns that the history has gained. */
+  catchUp(): void
   /** Whether a memory seems to quote a turn, or to state a fact drawn from it. */
   comesFrom(memory: Memory, turn: Turn): boolean
   /** The turns that a memory quotes, and the candidate that the rest of it is most like. */
@@ -42,12 +44,23 @@ export interface Wording {
 
 /** Estimates from shared words, for where ids cannot tell. */
 export function createWording(turns: PlacedTurn[]): Wording {
-  const speakers = new Set(turns.map(({ turn }) => turn.speaker ?? turn.role))
   // Nearly every memory names a speaker, so names say nothing about its source.
-  const names = new Set(terms([...speakers].join(' ')))
+  const names = new Set<string>()
   const termsByText = new Map<string, Terms>()
   const quotesByText = new Map<string, Quotes>()
-  let findQuotes: ((text: string) => Quotes) | undefined
+  // A memory quotes no turn that is later than itself, so this outlasts a step.
+  const unquotedByText = new Map<string, string>()
+  const findQuotes = createQuoteFinder(turns)
+  let seen = 0
+
+  function catchUp(): void {
+    const speakers = new Set(turns.slice(seen).map(({ turn }) => turn.speaker ?? turn.role))
+    const newNames = terms([...speakers].join(' ')).filter((name) => !names.has(name))
+    for (const name of newNames) names.add(name)
+    if (newNames.length > 0) termsByText.clear()
+    quotesByText.clear()
+    seen = turns.length
+  }
 
   function termsOf(text: string): Terms {
     const found = termsByText.get(text) ?? new Set(terms(text).filter((term) => !names.has(term)))
@@ -56,7 +69,6 @@ export function createWording(turns: PlacedTurn[]): Wording {
   }
 
   function quotesIn({ text }: Memory): Quotes {
-    findQuotes ??= createQuoteFinder(turns)
     const found = quotesByText.get(text) ?? findQuotes(text)
     quotesByText.set(text, found)
     return found
@@ -75,7 +87,9 @@ export function createWording(turns: PlacedTurn[]): Wording {
   function comesFrom(memory: Memory, turn: Turn): boolean {
     if (memory.text.includes(turn.text)) return true
     // What a memory quotes from one turn is no sign of another, however alike they are.
-    return likeness(termsOf(quotesIn(memory).rest), turn) > 0
+    const rest = unquotedByText.get(memory.text) ?? quotesIn(memory).rest
+    unquotedByText.set(memory.text, rest)
+    return likeness(termsOf(rest), turn) > 0
   }
 
   function sourcesOf(memory: Memory, candidates: PlacedTurn[]): PlacedTurn[] {
@@ -116,6 +130,7 @@ export function createWording(turns: PlacedTurn[]): Wording {
   }
 
   return {
+    catchUp,
     comesFrom,
     sourcesOf,
     likelyEvidence,

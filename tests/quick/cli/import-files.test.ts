@@ -205,5 +205,9 @@ test('an imported memory keeps only the sources that its text supports', async (
 })
 
 test('an import of the first release keeps its notes', () => {
-  expect(importNotesOf({ notes: ['A sample.', 'Import: old.'] })).toEqual(['Import: old.'])
+  const notes = ['A sample.', 'Import: old.']
+  const old = { fingerprint: { answerer: 'imported' }, notes }
+  expect(importNotesOf(old)).toEqual(notes)
+  expect(importNotesOf({ ...old, reused: { run: 'zep' } }).join()).toContain('the run zep')
+  expect(importNotesOf({ fingerprint: { answerer: 'gpt' }, notes })).toEqual([])
 })
