@@ -2,9 +2,9 @@ import type { Memory } from '../../contract/adapter.ts'
 import type { HistorySession, Question } from '../../contract/benchmark.ts'
 import type { EvidenceTrace } from '../../contract/record.ts'
 import {
-  type History,
   emptyHistory,
   extendHistory,
+  type History,
   type Piece,
   type PlacedTurn,
   sessionOf,
@@ -32,7 +32,11 @@ export function createHistoryIndex(): HistoryIndex {
 type Tracer = (question: Question, memories: Memory[]) => EvidenceTrace
 
 /** Follows each question's evidence into the store and the hits. `stored` is `null` if unknown. */
-export function createTracer(sessions: HistorySession[], stored: Memory[] | null, index = createHistoryIndex()): Tracer {
+export function createTracer(
+  sessions: HistorySession[],
+  stored: Memory[] | null,
+  index = createHistoryIndex(),
+): Tracer {
   let trace: Tracer | undefined
   return (question, memories) => {
     if (question.unanswerable || question.task === 'list') return UNTRACED
@@ -41,7 +45,11 @@ export function createTracer(sessions: HistorySession[], stored: Memory[] | null
   }
 }
 
-function prepare(sessions: HistorySession[], stored: Memory[] | null, { history, wording }: HistoryIndex): Tracer {
+function prepare(
+  sessions: HistorySession[],
+  stored: Memory[] | null,
+  { history, wording }: HistoryIndex,
+): Tracer {
   extendHistory(history, sessions)
   wording.catchUp()
   const sight = createSighter(history, wording)

@@ -2,8 +2,8 @@ import { judgeOf } from '../../benchmark/prompts.ts'
 import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores } from '../../contract/record.ts'
 import { groupBy } from '../../support/collections.ts'
-import type { Setup } from '../plan/setup.ts'
 import type { Ask } from '../answerers/answerer.ts'
+import type { Setup } from '../plan/setup.ts'
 
 export type Verdict = Grade & Pick<CaseRecord, 'votes'>
 

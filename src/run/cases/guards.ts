@@ -1,7 +1,7 @@
 // Ways in which a run that cannot succeed is stopped before it has been paid for.
 import type { Case } from '../../benchmark/cases.ts'
-import { type Breaker, createBreaker } from '../../calls/breaker.ts'
 import type { Stop } from '../../calls/stop.ts'
+import { type Breaker, createBreaker } from '../../calls/stop.ts'
 import type { Ledger } from '../../results/ledger.ts'
 import type { Found } from '../answerers/answerer.ts'
 

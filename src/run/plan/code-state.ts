@@ -7,11 +7,11 @@ import fastGlob from 'fast-glob'
 import { declaredVariables, type LoadAdapterOptions } from '../../adapter/load.ts'
 import type { AdapterEntry } from '../../config/adapters.ts'
 import { readEnvFile } from '../../config/env-file.ts'
-import { hashOf } from '../../support/hash.ts'
-import { redactSettings } from '../../support/redact.ts'
 import type { Settings } from '../../config/schema.ts'
 import type { Manifest } from '../../contract/record.ts'
+import { hashOf } from '../../support/hash.ts'
 import { packageVersion } from '../../support/package.ts'
+import { redactSettings } from '../../support/redact.ts'
 import {
   findImportedCode,
   isInstalled,

@@ -1,10 +1,10 @@
 import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
+import { textsOf } from '../../benchmark/prompts.ts'
 import type { Endpoint } from '../../config/endpoints.ts'
 import type { Traits } from '../../contract/adapter.ts'
 import type { Manifest } from '../../contract/record.ts'
 import { TYPICAL_OUTPUT_TOKENS } from '../../model/meter.ts'
 import { CAUTIOUS_PRICE, CAUTIOUS_RATE, isLocal, tariffAt, tariffOf } from '../../model/prices.ts'
-import { textsOf } from '../../benchmark/prompts.ts'
 import { UserError } from '../../support/errors.ts'
 import { formatCount } from '../../support/terminal-text.ts'
 import { tokensOfLength, weightedLength } from '../../text/tokens.ts'
@@ -61,7 +61,9 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
       traits.reference === 'context' && traits.dates !== 'none'
         ? charactersSeen(item)
         : settings.topK * MEMORY_CHARACTERS
-    const prompts = cases.filter(takesAnswer).flatMap((item) => estimate(item.question, contextOf(item)))
+    const prompts = cases
+      .filter(takesAnswer)
+      .flatMap((item) => estimate(item.question, contextOf(item)))
     stages.push(modelStage(endpoint, prompts.length, sum(prompts, Number)))
   }
   if (judgeEndpoint) {
@@ -123,7 +125,11 @@ function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): nu
 }
 
 /** Refuses, before anything is paid for, an ingestion that would be surprisingly dear. */
-export function checkPaidIngest(setup: Setup, { traits, name }: Manifest['adapter'], cases: readonly Case[]): void {
+export function checkPaidIngest(
+  setup: Setup,
+  { traits, name }: Manifest['adapter'],
+  cases: readonly Case[],
+): void {
   if (!traits.paidIngest || setup.settings.allowPaidIngest) return
   const tokens =
     estimateRun(setup, traits, cases).find(({ stage }) => stage === 'ingest')?.inputTokens ?? 0

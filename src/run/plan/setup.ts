@@ -43,11 +43,8 @@ export async function setUp(
   const { dataset, split } = data
   if (replay) checkSameData(replay, dataset)
 
-  const roles = await chooseRoles(
-    settings,
-    sources.env,
-    replay,
-    (judge) => benchmark.protocol({ judge, options, files }),
+  const roles = await chooseRoles(settings, sources.env, replay, (judge) =>
+    benchmark.protocol({ judge, options, files }),
   )
   const all = casesOf(dataset)
   declarePublic(all.flatMap(textsOf))

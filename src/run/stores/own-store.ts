@@ -2,9 +2,9 @@ import { setImmediate } from 'node:timers/promises'
 import { toCallError } from '../../calls/failure.ts'
 import { isRetryable, withRetries } from '../../calls/retry.ts'
 import { isWaitedOut } from '../../calls/throttle.ts'
-import type { CallError } from '../../support/errors.ts'
 import type { Store } from '../../contract/adapter.ts'
 import type { StoreRecord } from '../../contract/record.ts'
+import type { CallError } from '../../support/errors.ts'
 import { opaqueSession } from './opaque.ts'
 import { clearOwnStore, keepsStores, newStoreRecord, openOwnStore } from './scope.ts'
 import { hasItsData, listStore, type Site, type StoreKeeper } from './site.ts'
@@ -121,7 +121,9 @@ export function createOwnKeeper(
     async release(isDone) {
       if (!current) return
       const isKept = keepsStores(settings) || (persistent && !isDone)
-      await (isKept ? backend.close(current.store) : clearOwnStore(site, current.record, current.store))
+      await (isKept
+        ? backend.close(current.store)
+        : clearOwnStore(site, current.record, current.store))
     },
   }
 }

@@ -1,6 +1,5 @@
 import type { Case } from '../../benchmark/cases.ts'
-import type { Breaker } from '../../calls/breaker.ts'
-import type { Stop } from '../../calls/stop.ts'
+import type { Breaker, Stop } from '../../calls/stop.ts'
 import type { Memory, Store } from '../../contract/adapter.ts'
 import type { HistorySession, Scenario } from '../../contract/benchmark.ts'
 import type { StoreRecord } from '../../contract/record.ts'
