@@ -37,7 +37,6 @@ export interface Model {
   ask<Value>(request: ModelRequest<Value>): Promise<Value>
   /** Why a reply that was valid when it came can no longer be used, if so. */
   flawOf(exchange: Exchange): Promise<string | undefined>
-  hasFoundCut(): boolean
 }
 
 export function createModel(
@@ -55,11 +54,9 @@ export function createModel(
         `${name} is ${describeServed(now)}, so another model's cached replies are not used.`,
       ),
   })
-  let hasFoundCut = false
   /** The limit for every call, once reasoning has used up a smaller one. */
   let raisedLimit = 0
   const cutCheck = createCutCheck((exposed) => {
-    hasFoundCut = true
     for (const key of exposed) cache.delete(key)
     options.onCut?.(cutOf)
   })
@@ -188,7 +185,7 @@ export function createModel(
       : `${name} is no longer ${describeServed(reply)}.`
   }
 
-  return { ask, flawOf, hasFoundCut: () => hasFoundCut }
+  return { ask, flawOf }
 }
 
 function fieldsOf({ json, maxTokens }: ModelRequest<unknown>, { params }: Endpoint): Fields {

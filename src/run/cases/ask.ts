@@ -1,7 +1,7 @@
 import type { Role } from '../../config/endpoints.ts'
 import type { CaseRecord, ModelUsage } from '../../contract/record.ts'
 import type { Account, Exchange, TokenUsage } from '../../model/exchange.ts'
-import { isCut } from '../../model/model.ts'
+import { isCut } from '../../model/reading.ts'
 import { withoutContext } from '../../results/calls.ts'
 import { callKey, type Journal } from '../../results/journal.ts'
 import { addUsage } from '../../results/usage.ts'
