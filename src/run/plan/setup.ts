@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { type Case, casesOf, type Groups, groupsOf, selectCases } from '../../benchmark/cases.ts'
 import { fileSourceOf, type LoadedData, loadData } from '../../benchmark/load.ts'
 import type { Settings } from '../../config/schema.ts'
-import { resolveBenchmarkOptions, resolveSettings, type Sources } from '../../config/settings.ts'
+import { type Config, resolveBenchmarkOptions } from '../../config/settings.ts'
 import type { Benchmark, Dataset } from '../../contract/benchmark.ts'
 import type { Fallback, MetricSpec } from '../../contract/record.ts'
 import { metricsOf } from '../../scoring/standard.ts'
@@ -28,22 +28,22 @@ export interface Setup extends Roles {
 /** `requested` names the optional categories that a filter asks for. */
 export async function setUp(
   benchmark: Benchmark,
-  sources: Sources,
+  config: Config,
   log: Log,
   requested: readonly string[] = [],
 ): Promise<Setup> {
-  const given = resolveSettings(sources, benchmark.name)
+  const given = config.settingsOf(benchmark.name)
   const replay = given.replay
     ? readReplay(resolve(given.root, given.replay), benchmark, given)
     : undefined
   const settings = replay ? replaySettings(given, replay) : given
-  const options = resolveBenchmarkOptions(sources, benchmark, replay?.manifest.fingerprint.options)
+  const options = resolveBenchmarkOptions(config, benchmark, replay?.manifest.fingerprint.options)
   const files = fileSourceOf(settings, log)
   const data = await loadData(benchmark, settings, options, files)
   const { dataset, split } = data
   if (replay) checkSameData(replay, dataset)
 
-  const roles = await chooseRoles(settings, sources.env, replay, (judge) =>
+  const roles = await chooseRoles(settings, config.env, replay, (judge) =>
     benchmark.protocol({ judge, options, files }),
   )
   const all = casesOf(dataset)

@@ -35,7 +35,7 @@ const hitCounts = (project) => project.lastRun('custom').records.map((each) => e
 
 test('later steps are ingested while the judge has yet to reply', async () => {
   let adds = 0
-  let allAdded
+  let allAdded = () => {}
   const ingested = new Promise((resolve) => {
     allAdded = resolve
   })
