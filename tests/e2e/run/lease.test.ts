@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { startModel, verdict } from '../../support/model-server.ts'
-import { configWith, createProject } from '../../support/project.ts'
+import { createProject } from '../../support/project.ts'
 import { serve } from '../../support/server.ts'
 
 const STEPS = ['s1', 's2', 's3']
@@ -54,12 +54,10 @@ test('a case that Vitest never starts does not keep later steps waiting', async 
   const project = projectWith(
     {},
     {
-      'vitest.config.js': configWith(
-        { adapter: './diary.js', dataset: 'data.json' },
-        `test: { setupFiles: ['./setup.js'] }`,
-      ),
-      'setup.js': `import { beforeEach } from 'vitest'
-        beforeEach(({ task, skip }) => { if (task.name.startsWith('s1')) skip() })`,
+      'benches/custom/custom.eval.js': `import { beforeEach } from 'vitest'
+        import { describeBenchmark } from 'memtrial/vitest'
+        beforeEach(({ task, skip }) => { if (task.name.startsWith('s1')) skip() })
+        await describeBenchmark('custom')`,
     },
   )
   const { output } = await project.vitest(['benches/custom', '--reporter=default'])
