@@ -49,10 +49,6 @@ function waitMs({ retryAfterMs, kind }: CallError, attemptNumber: number): numbe
   return Math.min(firstMs * 2 ** (attemptNumber - 1), MAX_BACKOFF_MS) * (0.5 + Math.random())
 }
 
-export interface Deadline {
-  readonly signal: AbortSignal
-}
-
 export interface DeadlineOptions {
   /** The time so far that does not count, such as that spent on a rate limit. */
   excusedMs?(): number
@@ -61,7 +57,7 @@ export interface DeadlineOptions {
 
 /** Fails the work at the deadline, also when it ignores its signal. */
 export async function withDeadline<T>(
-  work: (deadline: Deadline) => T | Promise<T>,
+  work: (call: { signal: AbortSignal }) => T | Promise<T>,
   timeoutMs: number,
   cure: string,
   { excusedMs = () => 0, onExpiry }: DeadlineOptions = {},
@@ -85,8 +81,4 @@ export async function withDeadline<T>(
     }, timeoutMs)
   })
   return Promise.race([expiry, result]).finally(() => clearTimeout(timer))
-}
-
-export function isThenable<Value>(value: Value | Promise<Value>): value is Promise<Value> {
-  return typeof Object(value).then === 'function'
 }
