@@ -6,6 +6,7 @@ import { measureVitest } from '../measure.js'
 
 const CASES = 1540
 const CONCURRENCY = 64
+const MODELS = 2
 
 function projectFiles(dataset) {
   const conversations = JSON.parse(readFileSync(dataset, 'utf8'))
@@ -47,8 +48,8 @@ export function createJobs(parent, dataset, model) {
     model.calls = 0
     const common = { MEMTRIAL_DATASET: dataset, MEMTRIAL_CACHE: cache }
     const figures = await measureVitest(folder, args, { ...common, ...env })
-    // Repeated questions share their calls.
-    assert(makesCalls ? model.calls > 1.95 * CASES : model.calls === 0, `${model.calls} calls`)
+    // Repeated questions share their calls. A cached run asks each model once which one it is.
+    assert(makesCalls ? model.calls > 1.95 * CASES : model.calls <= MODELS, `${model.calls} calls`)
     return figures
   }
 
