@@ -57,7 +57,8 @@ function prepare(
   function follow(pieces: Piece[], memories: Memory[]): EvidenceTrace {
     let estimated = false
     const isMissingFrom = (list: Memory[]) => (piece: Piece) => {
-      if (list.some((memory) => cites(memory, piece, history))) return false
+      // From the end, as questions between sessions tend to be about the latest.
+      if (list.findLast((memory) => cites(memory, piece, history))) return false
       const candidates = list.filter((memory) => mayComeFrom(memory, piece, history))
       estimated ||= candidates.length > 0
       return !candidates.some((memory) =>

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { createSupport } from '../../analysis/diagnosis/citations.ts'
 import type { Memory, Turn } from '../../contract/adapter.ts'
@@ -114,21 +115,29 @@ export function createHitReader(history: HistorySession[], idPrefix: string): Hi
   return { readHits, readList }
 }
 
-/** How many of the first items say what they said before. A list's scores mean nothing. */
-function countSame(before: Returned[], now: (Returned | undefined)[]): number {
-  const first = before.findIndex((old, at) => {
-    const item = now[at]
-    return !(
-      old.text === item?.text &&
-      old.id === item.id &&
-      old.time?.valueOf() === item.time?.valueOf() &&
-      old.validUntil?.valueOf() === item.validUntil?.valueOf() &&
-      old.sessionId === item.sessionId &&
-      old.turnIds?.length === item.turnIds?.length &&
-      (old.turnIds ?? []).every((id, place) => id === item.turnIds?.[place])
-    )
-  })
-  return first < 0 ? before.length : first
+/** How many of the first items say what they said before. */
+function countSame(before: Returned[], now: Returned[]): number {
+  let count = 0
+  while (count < before.length && isSame(before[count] as Returned, now[count])) count++
+  return count
+}
+
+/** A list's scores mean nothing. */
+function isSame(old: Returned, item: Returned | undefined): boolean {
+  return (
+    old.text === item?.text &&
+    old.id === item.id &&
+    old.sessionId === item.sessionId &&
+    (old.time === item.time || isDeepStrictEqual(old.time, item.time)) &&
+    (old.validUntil === item.validUntil || isDeepStrictEqual(old.validUntil, item.validUntil)) &&
+    areSameIds(old.turnIds, item.turnIds)
+  )
+}
+
+function areSameIds(a: Returned['turnIds'], b: Returned['turnIds']): boolean {
+  if (!a || !b) return a === b
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false
+  return a.length === b.length
 }
 
 function parseMemories(returned: unknown, method: string): Returned[] {
