@@ -1,10 +1,11 @@
 // node scripts/bundle.js [folder]: builds the package's JavaScript, into dist by default.
 // Each process of a run would spend a tenth of a second on loading our files one by one.
 // No dependency is bundled, so users' security updates reach them all.
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
 import fastGlob from 'fast-glob'
 import { build } from 'rolldown'
+import { bundlePage, PAGES } from './bundle-page.js'
 import { hashSource, STAMP } from './source-hash.js'
 
 // What users import, and what the code finds by its path.
@@ -37,4 +38,6 @@ await build({
     codeSplitting: { groups: [{ name: 'core', minShareCount: 5, test: isCore }] },
   },
 })
+mkdirSync(join(folder, 'pages'))
+for (const page of PAGES) writeFileSync(join(folder, 'pages', `${page}.js`), await bundlePage(page))
 writeFileSync(join(folder, STAMP), hash)

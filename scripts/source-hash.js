@@ -9,7 +9,7 @@ const INPUTS = [
   '{src,plugin,cli,adapters,reporters,datasets/catalogue}/**/*.{ts,json}',
   'benches/**/!(*.eval).{ts,json}',
   'index.ts',
-  'scripts/bundle.js',
+  'scripts/bundle*.js',
 ]
 
 /** The file in a build that has the hash of its source. It is written last. */

@@ -31,7 +31,7 @@ export function comparisonHtml(comparison: Comparison): string {
     title,
     links: { leaderboard: 'Leaderboard', categories: 'Categories', pairs: 'Pairs' },
     styles: ['scatter.css'],
-    scripts: [],
+    page: 'comparison',
   })
   const groups = rankedRuns(comparison).map((run): [string, Group] => [run.label, run.summary])
   const pairs = htmlTable('Pairs', pairTable(comparison))

@@ -1,30 +1,19 @@
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { packageRoot } from '../../src/support/package.ts'
 import { type Content, type Html, html, trusted } from '../text/html.ts'
-
-const LOCAL_IMPORT = /^import [^']*'\.\/[\w-]+\.js'$/gm
+import { type Page, readScript, readStyles } from './assets.ts'
 
 export interface Frame {
   title: string
   /** Section ids and their names. */
   links: Record<string, string>
-  /** Files of the page folder. Scripts are joined into one module, in this order. */
+  /** Files of the page folder. */
   styles: string[]
-  scripts: string[]
-}
-
-function readAssets(files: string[]): string {
-  const read = (file: string): string =>
-    readFileSync(join(packageRoot, 'reporters', 'html', 'page', file), 'utf8')
-  // A browser turns CRLF into LF before it hashes a script.
-  return files.map(read).join('\n').replaceAll('\r\n', '\n')
+  page: Page
 }
 
 /** The markup before and after a page's body. The page can load nothing from anywhere. */
-export function frame({ title, links, styles, scripts }: Frame): [start: string, end: string] {
-  const script = readAssets(['theme.js', ...scripts]).replace(LOCAL_IMPORT, '')
+export function frame({ title, links, styles, page }: Frame): [start: string, end: string] {
+  const script = readScript(page)
   const hash = createHash('sha256').update(script).digest('base64')
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`
   const start = html`<!doctype html>
@@ -34,7 +23,7 @@ export function frame({ title, links, styles, scripts }: Frame): [start: string,
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${trusted(policy)}">
 <title>${title} · memtrial</title>
-<style>${trusted(readAssets(['base.css', 'charts.css', ...styles]))}</style>
+<style>${trusted(readStyles(['base.css', 'charts.css', ...styles]))}</style>
 </head>
 <body>
 <header class="bar">

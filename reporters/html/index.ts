@@ -35,7 +35,7 @@ export function* formatHtml({
       details: 'Details',
     },
     styles: ['browsers.css'],
-    scripts: ['dom.js', 'load.js', 'case.js', 'questions.js', 'conversations.js', 'report.js'],
+    page: 'report',
   })
   yield start
   yield html`${overview(summary, manifest)}${questionBrowser(summary)}`.markup

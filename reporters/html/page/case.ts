@@ -1,6 +1,6 @@
-/** @import { PageCase, PageMemory } from '../data.ts' */
-import { badge, element, expandable, link, shortTime } from './dom.js'
-import { conversationOf, memoriesOf } from './load.js'
+import type { PageCase, PageMemory } from '../data.ts'
+import { badge, type Child, element, expandable, link, shortTime } from './dom.ts'
+import { conversationOf, memoriesOf } from './load.ts'
 
 const VERDICT_LABELS = {
   right: '✓ right',
@@ -10,8 +10,7 @@ const VERDICT_LABELS = {
   ungraded: 'ungraded',
 }
 
-/** @param {PageCase} item */
-export function caseRow(item) {
+export function caseRow(item: PageCase): HTMLDetailsElement {
   const { id, groups, verdict, question, cause, flip } = item
   const summary = [
     badge(`verdict ${verdict}`, VERDICT_LABELS[verdict]),
@@ -26,8 +25,7 @@ export function caseRow(item) {
   return expandable(summary, () => caseBody(item))
 }
 
-/** @param {PageCase} item */
-function caseBody(item) {
+function caseBody(item: PageCase): Node {
   const remarks = item.remarks.flatMap(([label, text]) => [
     element('dt', '', label),
     element('dd', 'text', text),
@@ -44,19 +42,16 @@ function caseBody(item) {
   )
 }
 
-/** @param {string} label @param {string | undefined} text */
-function quote(label, text) {
+function quote(label: string, text: string | undefined): Child {
   if (text === undefined) return undefined
   return element('div', '', element('h3', '', label), element('p', 'text', text || '(empty)'))
 }
 
-/** @param {string} title @param {HTMLElement[]} items */
-function titledList(title, items) {
+function titledList(title: string, items: HTMLElement[]): Child[] {
   return [element('h3', '', title), element('ol', 'items', items)]
 }
 
-/** @param {PageCase} item */
-function nuggetList({ nuggets }) {
+function nuggetList({ nuggets }: PageCase): Child {
   if (!nuggets?.length) return undefined
   const items = nuggets.map(({ text, score, reason }) =>
     element(
@@ -69,14 +64,12 @@ function nuggetList({ nuggets }) {
   return titledList('Rubric nuggets', items)
 }
 
-/** @param {number} score */
-function nuggetBadge(score) {
+function nuggetBadge(score: number): Child {
   const belowFull = score > 0 ? 'partial' : 'wrong'
   return badge(score >= 1 ? 'right' : belowFull, String(Number(score.toFixed(2))))
 }
 
-/** @param {PageCase} item */
-function evidenceList(item) {
+function evidenceList(item: PageCase): Child {
   const { turnIds = [], sessionIds = [] } = item.evidence ?? {}
   const conversation = conversationOf(item.scenario)
   const turns = conversation?.sessions.flatMap((session) => session.turns) ?? []
@@ -103,15 +96,13 @@ function evidenceList(item) {
   return [...titledList('Evidence', items), jump && element('p', 'hint', jump)]
 }
 
-/** @param {PageCase} item @param {PageMemory} memory */
-function holdsEvidence({ evidence }, { turnIds, sessionId }) {
+function holdsEvidence({ evidence }: PageCase, { turnIds, sessionId }: PageMemory): boolean {
   const wanted = evidence?.turnIds
   if (wanted?.length) return Boolean(turnIds?.some((id) => wanted.includes(id)))
   return sessionId !== undefined && Boolean(evidence?.sessionIds?.includes(sessionId))
 }
 
-/** @param {PageCase} item */
-function memoryList(item) {
+function memoryList(item: PageCase): Child {
   if (item.memoryCount === undefined) return undefined
   const items = memoriesOf(item).map((memory, at) => {
     const isEvidence = holdsEvidence(item, memory)

@@ -1,9 +1,10 @@
-import { showEvidence, startConversations } from './conversations.js'
-import { caseOf } from './load.js'
-import { showCase, showFiltered, startQuestions } from './questions.js'
+import './theme.ts'
+import { showEvidence, startConversations } from './conversations.ts'
+import { caseOf } from './load.ts'
+import { showCase, showFiltered, startQuestions } from './questions.ts'
 
 /** Goes to `#case=…`, `#evidence=…`, or filters such as `#cause=…`. */
-function followHash() {
+function followHash(): void {
   if (!location.hash.includes('=')) return
   const place = new URLSearchParams(location.hash.slice(1))
   const question = caseOf(place.get('case'))

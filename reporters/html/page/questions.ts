@@ -1,34 +1,29 @@
-/** @import { PageCase } from '../data.ts' */
-import { caseRow } from './case.js'
-import { byId, counted, reveal } from './dom.js'
-import { cases } from './load.js'
+import type { PageCase } from '../data.ts'
+import { caseRow } from './case.ts'
+import { byId, counted, reveal } from './dom.ts'
+import { cases } from './load.ts'
 
 const FIRST_ROWS = 20
 const MORE_ROWS = 100
 
-const filters = /** @type {HTMLFormElement} */ (byId('filters'))
-const searchBox = /** @type {HTMLInputElement} */ (filters.querySelector('input'))
+const filters = byId<HTMLFormElement>('filters')
+const searchBox = filters.querySelector('input') as HTMLInputElement
 const caseList = byId('cases')
 const moreButton = byId('more')
 
-/** @type {PageCase[]} */
-let matches = []
-/** @type {Map<PageCase, HTMLDetailsElement>} */
-const shownRows = new Map()
+let matches: PageCase[] = []
+const shownRows = new Map<PageCase, HTMLDetailsElement>()
 
-/** @param {PageCase} item @param {string} wanted */
-function hasVerdict({ verdict, flip }, wanted) {
+function hasVerdict({ verdict, flip }: PageCase, wanted: string): boolean {
   return wanted === verdict || wanted === flip || (wanted === 'wrong' && verdict === 'partial')
 }
 
-/** @param {PageCase} item @param {string[]} words */
-function hasWords({ id, groups, question, gold, answer }, words) {
+function hasWords({ id, groups, question, gold, answer }: PageCase, words: string[]): boolean {
   const text = [id, ...groups, question, gold, answer].join('\n').toLowerCase()
   return words.every((word) => text.includes(word))
 }
 
-/** @param {number} count */
-function appendRows(count) {
+function appendRows(count: number): HTMLElement[] {
   const rows = matches.slice(shownRows.size, shownRows.size + count).map((item) => {
     const row = caseRow(item)
     shownRows.set(item, row)
@@ -42,15 +37,14 @@ function appendRows(count) {
   return rows
 }
 
-/** @param {PageCase[]} items */
-function listCases(items) {
+function listCases(items: PageCase[]): void {
   matches = items
   shownRows.clear()
   caseList.replaceChildren()
   appendRows(FIRST_ROWS)
 }
 
-function applyFilters() {
+function applyFilters(): void {
   const form = new FormData(filters)
   const [text = '', verdict, group, cause] = ['text', 'verdict', 'group', 'cause'].map((name) =>
     String(form.get(name) ?? ''),
@@ -67,16 +61,14 @@ function applyFilters() {
   )
 }
 
-/** @param {URLSearchParams} wanted */
-export function showFiltered(wanted) {
+export function showFiltered(wanted: URLSearchParams): void {
   for (const field of filters.querySelectorAll('select')) field.value = wanted.get(field.name) ?? ''
   searchBox.value = wanted.get('text') ?? ''
   applyFilters()
   byId('questions').scrollIntoView()
 }
 
-/** @param {PageCase} item */
-export function showCase(item) {
+export function showCase(item: PageCase): void {
   if (!shownRows.has(item)) {
     filters.reset()
     searchBox.value = item.id
@@ -88,7 +80,7 @@ export function showCase(item) {
   reveal(row.querySelector('summary'))
 }
 
-export function startQuestions() {
+export function startQuestions(): void {
   filters.addEventListener('input', applyFilters)
   filters.addEventListener('submit', (event) => event.preventDefault())
   moreButton.addEventListener('click', () => {

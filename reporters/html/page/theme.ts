@@ -1,12 +1,12 @@
 const themeButton = document.getElementById('theme')
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
 
-function isDark() {
+function isDark(): boolean {
   const chosen = document.documentElement.style.colorScheme
   return chosen ? chosen === 'dark' : systemIsDark.matches
 }
 
-function showTheme() {
+function showTheme(): void {
   themeButton?.setAttribute('aria-pressed', String(isDark()))
 }
 

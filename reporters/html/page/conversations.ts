@@ -1,30 +1,33 @@
-/** @import { PageCase, PageConversation, PageSession } from '../data.ts' */
-import { badge, byId, counted, element, expandable, link, reveal, shortTime } from './dom.js'
-import { cases, conversationOf, conversations } from './load.js'
+import type { PageCase, PageConversation, PageSession } from '../data.ts'
+import {
+  badge,
+  byId,
+  type Child,
+  counted,
+  element,
+  expandable,
+  link,
+  reveal,
+  shortTime,
+} from './dom.ts'
+import { cases, conversationOf, conversations } from './load.ts'
 
 const MAX_CITATIONS_SHOWN = 12
 
-const scenarioBox = /** @type {HTMLSelectElement} */ (byId('scenario'))
+const scenarioBox = byId<HTMLSelectElement>('scenario')
 
-/** @typedef {(id: string) => PageCase[]} Citations */
+type Citations = (id: string) => PageCase[]
 
-/**
- * Finds the questions that name a turn, or a session, as their evidence.
- * @param {string} scenario
- * @param {'turnIds' | 'sessionIds'} kind
- * @returns {Citations}
- */
-function citationsOf(scenario, kind) {
-  /** @type {Map<string, PageCase[]>} */
-  const citing = new Map()
+/** Finds the questions that name a turn, or a session, as their evidence. */
+function citationsOf(scenario: string, kind: 'turnIds' | 'sessionIds'): Citations {
+  const citing = new Map<string, PageCase[]>()
   for (const item of cases.filter((other) => other.scenario === scenario)) {
     for (const id of item.evidence?.[kind] ?? []) citing.set(id, [...(citing.get(id) ?? []), item])
   }
   return (id) => citing.get(id) ?? []
 }
 
-/** @param {PageCase[]} items */
-function citationLinks(items) {
+function citationLinks(items: PageCase[]): Child {
   if (items.length === 0) return undefined
   const links = items
     .slice(0, MAX_CITATIONS_SHOWN)
@@ -33,12 +36,11 @@ function citationLinks(items) {
   return element('small', 'citations', 'evidence for', links, rest > 0 && ` and ${rest} more`)
 }
 
-/**
- * @param {PageSession['turns'][number]} turn
- * @param {PageCase[]} citing
- * @param {PageCase | undefined} chosen
- */
-function turnItem([id, speaker, text], citing, chosen) {
+function turnItem(
+  [id, speaker, text]: PageSession['turns'][number],
+  citing: PageCase[],
+  chosen: PageCase | undefined,
+): Child {
   const item = element(
     'li',
     citing.length > 0 ? 'evidence' : '',
@@ -52,12 +54,11 @@ function turnItem([id, speaker, text], citing, chosen) {
   return item
 }
 
-/**
- * @param {PageSession} session
- * @param {{ turns: Citations, sessions: Citations }} citations
- * @param {PageCase | undefined} chosen
- */
-function sessionRow({ id, time, turns, annotations = [] }, citations, chosen) {
+function sessionRow(
+  { id, time, turns, annotations = [] }: PageSession,
+  citations: { turns: Citations; sessions: Citations },
+  chosen: PageCase | undefined,
+): Child {
   const citing = new Set([
     ...citations.sessions(id),
     ...turns.flatMap(([turnId]) => citations.turns(turnId)),
@@ -83,8 +84,7 @@ function sessionRow({ id, time, turns, annotations = [] }, citations, chosen) {
   return expandable(summary, body, chosen !== undefined && citing.has(chosen))
 }
 
-/** @param {PageConversation | undefined} conversation @param {PageCase} [chosen] */
-function showConversation(conversation, chosen) {
+function showConversation(conversation: PageConversation | undefined, chosen?: PageCase): void {
   if (!conversation) return
   const { scenario, sessions, sessionCount } = conversation
   const citations = {
@@ -102,17 +102,16 @@ function showConversation(conversation, chosen) {
   byId('sessions').replaceChildren(element('div', '', rows))
 }
 
-/** @param {PageCase} item */
-export function showEvidence(item) {
+export function showEvidence(item: PageCase): void {
   showConversation(conversationOf(item.scenario), item)
   byId('conversations').scrollIntoView()
   reveal(
-    document.querySelector('#sessions .chosen') ??
-      /** @type {HTMLElement} */ (document.querySelector('#sessions [open] > summary')),
+    document.querySelector<HTMLElement>('#sessions .chosen') ??
+      document.querySelector<HTMLElement>('#sessions [open] > summary'),
   )
 }
 
-export function startConversations() {
+export function startConversations(): void {
   if (conversations.length === 0) return
   for (const { scenario } of conversations) scenarioBox.add(new Option(scenario, scenario))
   scenarioBox.addEventListener('change', () => showConversation(conversationOf(scenarioBox.value)))
