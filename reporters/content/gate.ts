@@ -2,6 +2,7 @@ import type { Reuse } from '../../src/contract/record.ts'
 import type {
   BaselineCheck,
   GateResult,
+  Renewal,
   Summary,
   ThresholdCheck,
 } from '../../src/contract/summary.ts'
@@ -51,7 +52,7 @@ const FILLERS: Record<NonNullable<Reuse['filledBy']>, string> = {
 }
 
 export function gateStory(summary: Summary): GateStory {
-  const { status, thresholds, baseline, leaks, reason } = summary.gate
+  const { status, thresholds, baseline, otherBaselines = [], leaks, reason } = summary.gate
   const { scored, total } = coverageOf(summary)
   const isApplied = status === 'passed' || status === 'failed'
   const subject = [
@@ -61,16 +62,21 @@ export function gateStory(summary: Summary): GateStory {
     `judge ${judgeOf(summary)}`,
     isApplied && scored === total && `all ${counted(total, 'question')}`,
   ]
+  const baselines = baseline ? [baseline, ...otherBaselines] : []
   const leakage = leaks && describeLeaks(leaks)
   return {
     ...headingOf(summary, isApplied),
     subject: subject.filter(Boolean).join(', '),
     checks: [
       ...thresholds.map(thresholdStory),
-      ...(baseline ? [baselineStory(baseline, summary.benchmark)] : []),
+      ...baselines.map((check) => baselineStory(check, summary.benchmark)),
       ...(leakage && isApplied ? [leakStory(leakage)] : []),
     ],
-    remarks: [...(leakage && !isApplied ? [`${leakage}.`] : []), ...remarksOn(summary)],
+    remarks: [
+      ...(leakage && !isApplied ? [`${leakage}.`] : []),
+      ...remarksOn(summary),
+      ...describeOutgrown(baselines, summary),
+    ],
     reason: status === 'none' ? NO_GATE_ADVICE : reason,
   }
 }
@@ -91,14 +97,46 @@ function headingOf(summary: Summary, isApplied: boolean): Pick<GateStory, 'title
   return { title: title + share, tone }
 }
 
-function remarksOn({ gate: { reused }, replacedCases, counts }: Summary): string[] {
+function remarksOn({ gate, replacedCases, counts }: Summary): string[] {
+  const { reused, contextChange } = gate
   const remarks = [
+    contextChange && describeContextChange(contextChange, gate),
     reused && describeReuse(reused),
     replacedCases &&
       `${formatCount(replacedCases)} of ${counted(counts.planned, 'case')} rest on selectively ` +
         'replaced replies. To be rid of that, run all cases once with MEMTRIAL_CACHE_MODE=refresh.',
   ]
   return remarks.filter((remark) => typeof remark === 'string')
+}
+
+function describeContextChange(
+  { before, after }: NonNullable<GateResult['contextChange']>,
+  { baseline, otherBaselines = [] }: GateResult,
+): string {
+  const sizes = `from ${formatCount(before)} to ${formatCount(after)} tokens a question`
+  if (after < before) return `The context shrank ${sizes}.`
+  const isGated = [baseline, ...otherBaselines].some((check) => check?.metric === 'contextTokens')
+  const advice = ' To gate that, add contextTokens to MEMTRIAL_BASELINE_METRIC.'
+  return `The context grew ${sizes}, and more context alone raises recall.${isGated ? '' : advice}`
+}
+
+/** A gain that came with a blocked metric is not one to keep. */
+function describeOutgrown(checks: BaselineCheck[], { benchmark }: Summary): string[] {
+  const outgrown = checks.filter((check) => check.outgrown)
+  const renewal = outgrown[0]?.outgrown
+  if (!renewal || checks.some(({ blocked }) => blocked)) return []
+  const metrics = outgrown.map(({ metric }) => metric).join(' and ')
+  const how = renewal.runFolder ? 'Renew it' : 'Renew it from a run of all its questions and stages'
+  return [
+    `The baseline is out of date: this run is far better in ${metrics}, so losing that gain ` +
+      `would still pass. ${how}: ${renewalCommand(renewal, benchmark)}`,
+  ]
+}
+
+function renewalCommand({ runFolder, file }: Renewal, benchmark: string): string {
+  const quoted = (path: string): string => (/^[\w./\\-]+$/.test(path) ? path : JSON.stringify(path))
+  const run = runFolder ? quoted(runFolder) : `results/${benchmark}/<run>`
+  return `npx memtrial baseline ${run}${file ? ` --out ${quoted(file)}` : ''}`
 }
 
 function describeReuse({ stage, run, filledBy }: Reuse): string {
@@ -151,7 +189,7 @@ function baselineStory(check: BaselineCheck, benchmark: string): GateStory['chec
   const spread = interval ? ` (95% interval ${interval.map(signed).join(' to ')})` : ''
   const unblockedTone = verdict === 'pass' ? 'good' : 'doubtful'
   const details = [
-    `Difference ${signed(check.difference)}${spread}, with a margin of ${check.margin}.`,
+    `Difference ${signed(check.difference)}${spread}, with a margin of ${marginText(check)}.`,
     `Of ${counted(check.n, 'paired question')}, ${formatCount(check.gained.length)} got better ` +
       `and ${formatCount(check.lost.length)} worse.`,
     minimumDetectable !== null &&
@@ -172,13 +210,17 @@ function baselineStory(check: BaselineCheck, benchmark: string): GateStory['chec
 }
 
 function explainRecallRule(file: string | undefined, benchmark: string): string {
-  const out = file ? ` --out ${/^[\w./\\-]+$/.test(file) ? file : JSON.stringify(file)}` : ''
   return (
     'The baseline was measured by the earlier rule of recall, which counted every cited turn. ' +
     "A cited turn now counts only as far as the memory's text supports it, which may explain the " +
     'drop. To renew the baseline, run its code again, then: ' +
-    `npx memtrial baseline results/${benchmark}/<run>${out}`
+    renewalCommand({ file }, benchmark)
   )
+}
+
+function marginText({ margin, marginShare }: BaselineCheck): string {
+  if (marginShare === undefined) return String(margin)
+  return `${Number((100 * marginShare).toPrecision(12))}% (${margin.toFixed(1)})`
 }
 
 function explainInconclusive({ blocked }: BaselineCheck): string {

@@ -2,6 +2,8 @@ import { z } from 'zod'
 
 const text = z.string().min(1)
 const count = z.int().positive()
+const amount = z.number().nonnegative()
+const nonNumber = text.refine((value) => Number.isNaN(Number(value)))
 const milliseconds = count.max(2 ** 31 - 1)
 const jsonObject = z.record(z.string(), z.unknown(), 'expected a JSON object')
 const url = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' })
@@ -82,8 +84,8 @@ export const settingsSchema = z.strictObject({
 
   thresholds: z.union([text, z.record(z.string(), z.number())]).optional(),
   baseline: text.optional(),
-  baselineMetric: text.optional(),
-  margin: z.number().nonnegative().default(0.03),
+  baselineMetric: list.optional(),
+  margin: z.union([amount, nonNumber, z.record(z.string(), z.union([amount, text]))]).optional(),
   strictBaseline: z.boolean().default(false),
   maxErrors: z.int().nonnegative().default(0),
   wrongAnswers: z.enum(['fail', 'annotate']).default('fail'),

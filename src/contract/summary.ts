@@ -68,10 +68,20 @@ export interface ThresholdCheck {
   withinNoise: boolean
 }
 
+/** What `memtrial baseline` needs in order to replace a baseline. */
+export interface Renewal {
+  /** Left out if this run lacks some of the baseline's questions or scores. */
+  runFolder?: string
+  file?: string
+}
+
 export interface BaselineCheck {
   baseline: string
   metric: string
+  /** In the metric's own unit. */
   margin: number
+  /** The share of the baseline's value that the margin was given as. */
+  marginShare?: number
   verdict: 'pass' | 'fail' | 'inconclusive'
   blocked: boolean
   n: number
@@ -84,6 +94,8 @@ export interface BaselineCheck {
   /** Ids of the cases that got better, and worse. */
   gained: string[]
   lost: string[]
+  /** The run is so much better that the baseline would let a real drop pass. */
+  outgrown?: Renewal
   /** The metric rests on cited turns, which the baseline counted by an earlier rule. */
   olderRecallRule?: { file?: string }
   /** How many of the baseline's cases rest on selectively replaced replies. */
@@ -94,7 +106,12 @@ export interface GateResult {
   /** `skipped`: the run is incomplete or a shard. `refused`: the gate cannot be applied. */
   status: 'none' | 'passed' | 'failed' | 'skipped' | 'refused'
   thresholds: ThresholdCheck[]
+  /** With several metrics, the first that blocks, or else the first. */
   baseline: BaselineCheck | null
+  /** The checks of the other metrics. */
+  otherBaselines?: BaselineCheck[]
+  /** Mean context tokens, where they differ much from the baseline's. */
+  contextChange?: { before: number; after: number }
   /** Why it was skipped or refused, and the cure. */
   reason?: string
   /** How many of the split's questions the verdict speaks of. */

@@ -56,8 +56,14 @@ test.for(golden.paired)('paired: $name', ({ input, expected }) => {
   expectNear(difference + reach(error, 0.99), expected.gateUpper)
 
   const cases = Object.fromEntries(before.map(({ id, scores }) => [id, [scores.accuracy]]))
-  const gate = { baseline: { scores: ['accuracy'], cases }, spec: ACCURACY, margin: input.margin }
-  expect(checkBaseline(gate, [], after).verdict).toBe(expected.verdict)
+  const gate = {
+    baseline: { scores: ['accuracy'], cases },
+    spec: ACCURACY,
+    margin: { amount: input.margin },
+  }
+  expect(checkBaseline(gate, { benchmark: { name: 'quiz' }, run: 'a' }, after).verdict).toBe(
+    expected.verdict,
+  )
 })
 
 test.for(golden.mcnemarExact)('McNemar $input', ({ input, expected }) => {

@@ -1,17 +1,21 @@
+import { posix } from 'node:path'
 import type { Manifest, MetricSpec, Scores } from '../../contract/record.ts'
-import type { BaselineCheck } from '../../contract/summary.ts'
+import type { BaselineCheck, GateResult, Renewal } from '../../contract/summary.ts'
 import { UserError } from '../../support/errors.ts'
 import { harnessDifferences } from '../compare/harness.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
-import { rangeOf, scoresBehind, stageOf, TOLERANCE } from '../stats/metric.ts'
+import { scoresBehind, stageOf, TOLERANCE } from '../stats/metric.ts'
 import { type PairedDifference, pairedDifference, reach } from '../stats/paired.ts'
 import { type Baseline, rounded } from './baseline.ts'
 import { refuseMostlyErrors } from './gated-metric.ts'
+import type { Margin } from './margins.ts'
 import { unmeasured } from './threshold-gate.ts'
 
 const PASS_CONFIDENCE = 0.95
 const FAIL_CONFIDENCE = 0.99
 const MAX_IDS_SHOWN = 3
+const LARGE_CONTEXT_RATIO = 1.25
+const CONTEXT_TOKENS: MetricSpec = { name: 'contextTokens', kind: 'mean', unit: 'count' }
 const CITED_TURN_SCORES = ['evidenceRecall', 'evidenceHit']
 const LEXICAL_UPGRADE =
   "The lexical judge now compares numbers and dates by value. Run the baseline's code again, and renew the baseline with `memtrial baseline <run>`."
@@ -23,23 +27,16 @@ export interface BaselineGate {
   file?: string
   baseline: Baseline
   spec: MetricSpec
-  margin: number
+  margin: Margin
   /** Block an inconclusive result too. */
   strict: boolean
 }
 
 /** Throws unless the run can be measured against the baseline. */
 export function refuseUnfitBaseline(manifest: Manifest, gate: BaselineGate): void {
-  const { name, baseline, spec, margin } = gate
+  const { name, baseline, spec } = gate
   const refusal = (reason: string): UserError =>
     new UserError(`The baseline ${name} is refused: ${reason}`)
-
-  const [low, high] = rangeOf(spec)
-  if (margin >= high - low) {
-    throw new UserError(
-      `A margin of ${margin} would let any "${spec.name}" pass. For 3 points, write MEMTRIAL_MARGIN=0.03.`,
-    )
-  }
 
   const { benchmark } = manifest.fingerprint
   if (baseline.fingerprint.benchmark !== benchmark) {
@@ -86,10 +83,12 @@ export function refuseUnfitBaseline(manifest: Manifest, gate: BaselineGate): voi
 }
 
 export function checkBaseline(
-  { name, file, baseline, spec, margin, strict }: BaselineGate,
-  { metrics: specs, recallRule = 1 }: Manifest,
+  gate: BaselineGate,
+  manifest: Manifest,
   records: readonly ScoredCase[],
 ): BaselineCheck {
+  const { name, file, baseline, spec, strict } = gate
+  const { metrics: specs, recallRule = 1 } = manifest
   refuseMostlyErrors(`"${spec.name}"`, spec, specs, records)
   const pairable = records.map((record) =>
     baseline.cases[record.id] ? record : { ...record, status: 'error' as const },
@@ -98,6 +97,8 @@ export function checkBaseline(
   const earlier = records.flatMap((record) => asInBaseline(record, baseline) ?? [])
   const paired = pairedDifference(spec, specs, earlier, records)
   if (!paired) throw unmeasured(spec)
+  const { amount, isShare } = gate.margin
+  const margin = isShare ? amount * paired.before : amount
   const verdict = verdictOf(paired, margin)
   // One collapsed scenario widens the interval so much that the verdict never reaches `fail`.
   const beyondMargin = paired.improvement < -margin - TOLERANCE
@@ -105,6 +106,7 @@ export function checkBaseline(
     baseline: name,
     metric: spec.name,
     margin,
+    ...(isShare && { marginShare: amount }),
     verdict,
     blocked: verdict === 'fail' || (verdict === 'inconclusive' && (strict || beyondMargin)),
     n: paired.n,
@@ -115,10 +117,41 @@ export function checkBaseline(
     minimumDetectable: paired.minimumDetectable,
     gained: paired.gained,
     lost: paired.lost,
+    ...(isFarBetter(paired, margin) && { outgrown: renewalOf(gate, manifest, records) }),
     ...(baseline.recallRule < recallRule &&
       restsOnCitedTurns(spec, specs) && { olderRecallRule: { file } }),
     ...(baseline.replacedCases > 0 && { replacedCases: baseline.replacedCases }),
   }
+}
+
+/** Any recall can be bought with more context, so every verdict tells of a large change in it. */
+export function contextChange(
+  baseline: Baseline,
+  records: readonly ScoredCase[],
+): GateResult['contextChange'] {
+  const earlier = records.flatMap((record) => asInBaseline(record, baseline) ?? [])
+  const paired = pairedDifference(CONTEXT_TOKENS, [], earlier, records)
+  if (!paired) return undefined
+  const { before, after } = paired
+  const isLarge = Math.max(before, after) > LARGE_CONTEXT_RATIO * Math.min(before, after)
+  return isLarge ? { before, after } : undefined
+}
+
+/** The mirror image of a pass: with the same confidence, the gain is larger than the margin. */
+function isFarBetter({ improvement, error }: PairedDifference, margin: number): boolean {
+  return error !== null && improvement - reach(error, PASS_CONFIDENCE) > margin
+}
+
+function renewalOf(
+  { baseline, file }: BaselineGate,
+  { settings, benchmark, run }: Manifest,
+  records: readonly ScoredCase[],
+): Renewal {
+  const hasAll =
+    records.length >= Object.keys(baseline.cases).length &&
+    baseline.scores.every((name) => records.some(({ scores }) => name in scores))
+  const runFolder = posix.join(String(settings?.out ?? 'results'), benchmark.name, run)
+  return { file, ...(hasAll && { runFolder }) }
 }
 
 function restsOnCitedTurns(spec: MetricSpec, specs: readonly MetricSpec[]): boolean {

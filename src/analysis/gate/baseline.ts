@@ -35,7 +35,7 @@ export function rounded(score: number): number {
   return Number(score.toFixed(DECIMALS))
 }
 
-/** Keeps every score, or only those behind the metrics named. */
+/** Keeps every score, or only the context's size and those behind the metrics named. */
 export function createBaseline(run: Run, metrics?: readonly string[]): Baseline {
   const { folder, manifest, records, summary } = run
   if (!summary.complete) {
@@ -73,6 +73,8 @@ function scoresToKeep({ folder, manifest, records }: Run, metrics?: readonly str
     if (scores.every((score) => present.has(score))) return scores
     throw new UserError(`No case of the run in ${folder} has "${name}". Choose another metric.`)
   })
+  // Every verdict tells of a large change in the context's size.
+  if (present.has('contextTokens')) wanted?.push('contextTokens')
   return [...new Set(wanted ?? present)].sort()
 }
 

@@ -4,9 +4,15 @@ import type { CaseRecord, Manifest } from '../../contract/record.ts'
 import type { GateResult } from '../../contract/summary.ts'
 import { isUserError } from '../../support/errors.ts'
 import type { ScoredCase } from '../stats/estimate.ts'
-import { loadBaseline } from './baseline.ts'
-import { type BaselineGate, checkBaseline, refuseUnfitBaseline } from './baseline-gate.ts'
+import { type Baseline, loadBaseline } from './baseline.ts'
+import {
+  type BaselineGate,
+  checkBaseline,
+  contextChange,
+  refuseUnfitBaseline,
+} from './baseline-gate.ts'
 import { gatedMetric, refuseFallbacks } from './gated-metric.ts'
+import { type Margins, marginOf } from './margins.ts'
 import {
   casesUnder,
   checkThreshold,
@@ -21,9 +27,8 @@ export interface GateSettings {
   /** The absolute path of a baseline file or a run folder. */
   baseline?: string
   /** The run's headline metric unless given. */
-  baselineMetric?: string
-  /** The drop that is tolerated, in the metric's own unit. */
-  margin: number
+  baselineMetric?: string | string[]
+  margin?: Margins
   /** Block an inconclusive result too. */
   strictBaseline: boolean
   /** Something outside the run's cases has failed, such as another bench file. */
@@ -34,7 +39,8 @@ type GatedCase = ScoredCase & Grouped & Pick<CaseRecord, 'leaks'>
 
 interface Gates {
   thresholds: ThresholdGate[]
-  baseline: BaselineGate | null
+  /** One for each metric, all against the same baseline. */
+  baselines: BaselineGate[]
 }
 
 /** Throws a `UserError` for a gate that could not be applied, before anything is paid for. */
@@ -58,17 +64,22 @@ export function applyGate(
   const unchecked = { thresholds: [], baseline: null, ...grounds }
   try {
     const gates = planGates(manifest, settings)
-    if (gates.thresholds.length === 0 && !gates.baseline) return { status: 'none', ...unchecked }
+    const [first] = gates.baselines
+    if (gates.thresholds.length === 0 && !first) return { status: 'none', ...unchecked }
     if (!complete) return { status: 'skipped', ...unchecked, reason: 'The run is incomplete.' }
 
     const specs = manifest.metrics
     const thresholds = gates.thresholds.map((gate) => checkThreshold(gate, specs, records))
-    const baseline = gates.baseline && checkBaseline(gates.baseline, manifest, records)
+    const [baseline = null, ...otherBaselines] = gates.baselines
+      .map((gate) => checkBaseline(gate, manifest, records))
+      .sort((a, b) => Number(b.blocked) - Number(a.blocked))
     const passed = thresholds.every((check) => check.passed) && !baseline?.blocked && !grounds.leaks
     return {
       status: passed ? 'passed' : 'failed',
       thresholds,
       baseline,
+      ...(otherBaselines.length > 0 && { otherBaselines }),
+      contextChange: first && contextChange(first.baseline, records),
       ...grounds,
       ...(settings.commandFailed && { commandFailed: true }),
     }
@@ -97,22 +108,34 @@ function planGates(manifest: Manifest, settings: GateSettings): Gates {
   const thresholds = parseThresholds(settings.thresholds).map((threshold) =>
     planThreshold(manifest, threshold),
   )
-  const baseline = planBaseline(manifest, settings)
-  const gated = [...thresholds, ...(baseline ? [baseline] : [])].map((gate) => gate.spec)
+  const baselines = planBaselines(manifest, settings)
+  const gated = [...thresholds, ...baselines].map((gate) => gate.spec)
   // A missing key also changes the harness, so the fallback is the more useful thing to report.
   refuseFallbacks(manifest, gated)
-  if (baseline) refuseUnfitBaseline(manifest, baseline)
-  return { thresholds, baseline }
+  for (const gate of baselines) refuseUnfitBaseline(manifest, gate)
+  return { thresholds, baselines }
 }
 
-function planBaseline(manifest: Manifest, settings: GateSettings): BaselineGate | null {
-  if (settings.baseline === undefined) return null
-  return {
-    spec: gatedMetric(manifest, settings.baselineMetric ?? manifest.headline),
-    name: basename(settings.baseline),
-    baseline: loadBaseline(settings.baseline),
-    file: statSync(settings.baseline).isFile() ? relative('.', settings.baseline) : undefined,
-    margin: settings.margin,
+function planBaselines(manifest: Manifest, settings: GateSettings): BaselineGate[] {
+  const { baseline: path, baselineMetric = [] } = settings
+  if (path === undefined) return []
+  const baseline = loadBaseline(path)
+  const named = [baselineMetric].flat()
+  const names = named.length > 0 ? named : [defaultMetric(manifest, baseline)]
+  const specs = [...new Set(names.map((name) => gatedMetric(manifest, name)))]
+  return specs.map((spec) => ({
+    spec,
+    name: basename(path),
+    baseline,
+    file: statSync(path).isFile() ? relative('.', path) : undefined,
+    margin: marginOf(spec, settings.margin, specs, manifest.metrics),
     strict: settings.strictBaseline,
-  }
+  }))
+}
+
+/** Of the two recalls, the baseline decides: that of an adapter without ids has only the estimate. */
+function defaultMetric({ headline }: Manifest, { scores }: Baseline): string {
+  const recalls = ['evidenceRecall', 'textRecall']
+  if (!recalls.includes(headline)) return headline
+  return recalls.find((name) => scores.includes(name)) ?? headline
 }

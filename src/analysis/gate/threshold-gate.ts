@@ -76,7 +76,7 @@ export function casesUnder<Case extends Grouped>(
 export function unmeasured(spec: MetricSpec, group: string | null = null): UserError {
   const cause =
     spec.stage === 'search'
-      ? ' Retrieval metrics need questions with evidence, and an adapter whose memories carry turnIds.'
+      ? ' Retrieval metrics need questions with evidence. Without turnIds on the memories, gate textRecall.'
       : ''
   return new UserError(
     `${quotedName(spec, group)} cannot be gated: no scored case has this metric.${cause} Gate another metric, or select other cases.`,
