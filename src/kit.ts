@@ -1,9 +1,11 @@
 // All that an adapter may use. index.ts hands it on, and built-in adapters import nothing else.
 export { batches, splitLongTurns, splitText } from './adapter/batch.ts'
-export { type About, type Downloads, defineAdapter } from './adapter/define.ts'
+export { type Child, startChild } from './adapter/child.ts'
+export { type About, type Downloads, defineAdapter, traitsSchema } from './adapter/define.ts'
 export { createHttp, type Http, type HttpOptions, sendRequest } from './adapter/http.ts'
 export { pythonAdapter } from './adapter/python.ts'
 export { importPeer, optionOrEnv, peerVersion, requireEnv } from './adapter/require.ts'
+export { startServer } from './adapter/server.ts'
 export { type JobStatus, pollUntil, trackJobs, untilStable } from './adapter/wait.ts'
 export { kindOfStatus, retryAfterMs } from './calls/failure.ts'
 export { DEFAULT_MODEL, takesNoReasoning } from './config/endpoints.ts'

@@ -1,6 +1,16 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Adapter, Awaitable, Traits } from '../contract/adapter.ts'
 import { parseOptions } from '../support/parse-options.ts'
+
+/** Checks the traits that a system in another language declares. */
+export const traitsSchema = z.strictObject({
+  maxTopK: z.int().positive().optional(),
+  dates: z.enum(['native', 'text', 'none']).optional(),
+  readiness: z.enum(['immediate', 'signal', 'stable']).optional(),
+  concurrency: z.int().positive().optional(),
+  persistent: z.boolean().optional(),
+  paidIngest: z.boolean().optional(),
+})
 
 /** What `memtrial adapters` and the docs say of a backend. */
 export interface About {

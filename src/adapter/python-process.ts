@@ -1,19 +1,12 @@
-import { spawn } from 'node:child_process'
-import type { Socket } from 'node:net'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
-import { CallError, codeOf, type FailureKind, messageOf, UserError } from '../support/errors.ts'
+import { CallError, type FailureKind, UserError } from '../support/errors.ts'
 import { packageRoot } from '../support/package.ts'
+import { startChild } from './child.ts'
 import { createStuckWatch } from './stuck-watch.ts'
 
 const PREFIX = 'memtrial-bridge:'
 const LOAD_ID = 0
-const KEPT_OUTPUT_LINES = 20
-const DRAIN_MS = 500
-const EXIT_TIMEOUT_MS = 15_000
-const hasProcessGroups = process.platform !== 'win32'
 
 export interface PythonProcessOptions {
   python: string
@@ -21,7 +14,6 @@ export interface PythonProcessOptions {
   env?: Record<string, string | undefined>
   /** What to do about a failed import. */
   importCure: string
-  onOutput(line: string): void
   onState(store: number, state: unknown): void
 }
 
@@ -58,24 +50,22 @@ const BRIDGE = join(packageRoot, 'adapters', 'python', 'bridge.py')
 /** Starts adapters/python/bridge.py. The process ends when its standard input closes. */
 export function startPython(options: PythonProcessOptions): PythonProcess {
   const { python, file } = options
-  const child = spawn(python, ['-u', BRIDGE, file], {
-    // A group of its own keeps Ctrl-C away from it, and lets its children be ended with it.
-    detached: hasProcessGroups,
-    env: { ...process.env, PYTHONIOENCODING: 'utf-8:replace', PYTHONSAFEPATH: '', ...options.env },
+  const child = startChild({
+    command: [python, '-u', BRIDGE, file],
+    name: `${python}, running ${file},`,
+    env: { PYTHONIOENCODING: 'utf-8:replace', PYTHONSAFEPATH: '', ...options.env },
+    endsOn: 'input',
+    showOutput: true,
+    onMessage(line) {
+      if (line.startsWith(PREFIX)) receive(JSON.parse(line.slice(PREFIX.length)))
+      return line.startsWith(PREFIX)
+    },
+    cannotStart: (reason) => cannotStart(python, reason),
   })
   const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>()
-  const lastOutput: string[] = []
   const watch = createStuckWatch()
   let lastId = LOAD_ID
   let death: Error | undefined
-
-  // An adapter that was never closed must not keep Node running.
-  function holdNodeWhileBusy(): void {
-    for (const handle of [child, child.stdin, child.stdout, child.stderr] as Socket[]) {
-      if (pending.size > 0) handle.ref()
-      else handle.unref()
-    }
-  }
 
   function replyTo(id: number, signal?: AbortSignal): Promise<unknown> {
     const cancel = (): void => {
@@ -86,11 +76,11 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
     }
     signal?.addEventListener('abort', cancel)
     const reply = new Promise((resolve, reject) => pending.set(id, { resolve, reject }))
-    holdNodeWhileBusy()
+    child.keepAlive(true)
     return reply.finally(() => {
       signal?.removeEventListener('abort', cancel)
       pending.delete(id)
-      holdNodeWhileBusy()
+      child.keepAlive(pending.size > 0)
     })
   }
 
@@ -101,11 +91,11 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
       `${file} is stuck in ${method}: that call passed its deadline, and the next could not start. ` +
         "Give the library's own calls a timeout, or raise MEMTRIAL_ADAPTER_TIMEOUT_MS, and run the same command again.",
     )
-    kill()
+    child.kill()
   }
 
   function send(request: PythonRequest & { id: number }): void {
-    child.stdin.write(`${JSON.stringify({ args: [], ...request })}\n`)
+    child.send(JSON.stringify({ args: [], ...request }))
   }
 
   function receive(message: Message): void {
@@ -118,42 +108,9 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
     }
   }
 
-  function print(line: string): void {
-    if (line === '') return
-    if (lastOutput.push(line) > KEPT_OUTPUT_LINES) lastOutput.shift()
-    options.onOutput(line)
-  }
-
-  function kill(): void {
-    try {
-      if (child.pid) process.kill(hasProcessGroups ? -child.pid : child.pid, 'SIGKILL')
-    } catch {
-      // Nothing is left of it.
-    }
-  }
-
-  const closed = new Promise((resolve) => child.once('close', resolve))
-  const ended = new Promise<Error>((resolve) => {
-    child.on('error', (error) => resolve(cannotStart(python, error)))
-    child.once('exit', async (code, signal) => {
-      if (hasProcessGroups) kill()
-      // Its last words may still be in the pipe.
-      await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })])
-      const how = signal ? `was ended by ${signal}` : `exited with code ${code}`
-      const message = [`${python}, running ${file}, ${how}.`, ...lastOutput].join('\n')
-      resolve(new CallError('fatal', message))
-    })
-  }).then((error) => {
+  child.ended.then((error) => {
     death ??= error
     for (const call of pending.values()) call.reject(death)
-  })
-
-  // A write fails only once the process has died, which `ended` reports.
-  child.stdin.on('error', () => {})
-  createInterface(child.stderr).on('line', print)
-  createInterface(child.stdout).on('line', (line) => {
-    if (line.startsWith(PREFIX)) receive(JSON.parse(line.slice(PREFIX.length)))
-    else print(line)
   })
 
   return {
@@ -166,18 +123,13 @@ export function startPython(options: PythonProcessOptions): PythonProcess {
       send({ id, ...request })
       return replyTo(id, signal)
     },
-    async stop() {
-      child.stdin.end()
-      const timer = setTimeout(kill, EXIT_TIMEOUT_MS)
-      await ended
-      clearTimeout(timer)
-    },
+    stop: child.stop,
   }
 }
 
-function cannotStart(python: string, error: Error): UserError {
+function cannotStart(python: string, reason: string): UserError {
   return new UserError(
-    `Python could not be started as "${python}" (${codeOf(error) ?? messageOf(error)}). ` +
+    `Python could not be started as "${python}" (${reason}). ` +
       'Set MEMTRIAL_PYTHON to the path of an interpreter, version 3.9 or later.',
   )
 }

@@ -4,8 +4,8 @@ import { z } from 'zod'
 import type { Adapter, Call, ScopeState, Session, Store } from '../contract/adapter.ts'
 import { isUserError, messageOf, UserError } from '../support/errors.ts'
 import { parseOptions } from '../support/parse-options.ts'
-import { learnSecrets, redact } from '../support/redact.ts'
-import { safeLines } from '../support/terminal-text.ts'
+import { learnSecrets } from '../support/redact.ts'
+import { traitsSchema } from './define.ts'
 import { type PythonProcess, startPython } from './python-process.ts'
 import { optionOrEnv } from './require.ts'
 
@@ -27,15 +27,6 @@ export interface PythonAdapterOptions {
   render?(session: Session): Session
 }
 
-const traitsSchema = z.strictObject({
-  maxTopK: z.int().positive().optional(),
-  dates: z.enum(['native', 'text', 'none']).optional(),
-  readiness: z.enum(['immediate', 'signal', 'stable']).optional(),
-  concurrency: z.int().positive().optional(),
-  persistent: z.boolean().optional(),
-  paidIngest: z.boolean().optional(),
-})
-
 const declarationSchema = z.object({
   methods: z.array(z.string()),
   traits: z.unknown(),
@@ -55,7 +46,6 @@ export async function pythonAdapter(given: PythonAdapterOptions): Promise<Adapte
     file,
     env,
     importCure: importCure(python, [install].flat()),
-    onOutput: (line) => process.stderr.write(`${safeLines(redact(line))}\n`),
     onState: (store, state) => states.get(store)?.set(STATE_KEY, state),
   })
   const { methods, traits, version, sources } = await readDeclaration(bridge, file)

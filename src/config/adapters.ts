@@ -8,6 +8,7 @@ import type { AdapterChoice, Settings } from './schema.ts'
 // A setting's default, which the core knows nothing else about.
 const DEFAULT_ADAPTER = 'bm25'
 const ADAPTER_FILE = /\.(?:[cm]?[jt]s|py)$/
+const SERVER_URL = /^https?:\/\//i
 
 export type AdapterEntry = Required<AdapterChoice>
 
@@ -17,9 +18,13 @@ export function adapterEntries(
 ): AdapterEntry[] {
   const entries = (settings.adapter ?? [{ name: DEFAULT_ADAPTER }]).map(
     ({ name, label, options }) => ({
-      name,
+      name: SERVER_URL.test(name) ? 'http' : name,
       label: label ?? defaultLabel(name),
-      options: { ...options, ...settings.adapterOptions },
+      options: {
+        ...options,
+        ...settings.adapterOptions,
+        ...(SERVER_URL.test(name) && { url: name }),
+      },
     }),
   )
   const twice = entries.find(
@@ -45,7 +50,10 @@ export function findLabelled(choice: AdapterChoice, configured: AdapterChoice[])
 }
 
 function defaultLabel(name: string): string {
-  return basename(name, extname(name))
+  if (!SERVER_URL.test(name)) return basename(name, extname(name))
+  // It names a folder, and must not show a password or a query.
+  const place = name.replace(SERVER_URL, '').replace(/^.*@|[?#].*$/g, '')
+  return place.match(/[\w.]+/g)?.join('-') ?? 'http'
 }
 
 export function isBuiltInAdapter(name: string): boolean {
@@ -58,7 +66,8 @@ export function adapterPath(name: string, root: string): string {
   if (!ADAPTER_FILE.test(name)) {
     throw new UserError(
       `There is no adapter "${name}". ${suggest(name, builtInAdapterNames())} ` +
-        '`memtrial adapters` lists them; your own is a path ending in .ts, .js, .mjs or .py.',
+        '`memtrial adapters` lists them; your own is a path ending in .ts, .js, .mjs or .py, ' +
+        'or a URL that starts with http:// or https://.',
     )
   }
   const path = resolve(root, name)
