@@ -43,6 +43,19 @@ const memorySchema = z.object({
   sessionId: z.string().optional(),
 })
 
+/** A turn that a question rests on, an annotation of the data set, or both. */
+const quoteSchema = z.object({
+  sessionId: z.string(),
+  time: z.string().optional(),
+  turnId: z.string().optional(),
+  speaker: z.string().optional(),
+  text: z.string().optional(),
+  annotation: z.string().optional(),
+  /** The data set names no turn, so this one was found by its wording. */
+  estimated: z.boolean().optional(),
+})
+export type Quote = z.infer<typeof quoteSchema>
+
 const nuggetSchema = z.object({ text: z.string(), score: z.number(), reason: z.string() })
 export type Nugget = z.infer<typeof nuggetSchema>
 
@@ -122,6 +135,7 @@ export const recordSchema = z.object({
   evidence: z
     .object({ turnIds: z.array(z.string()).optional(), sessionIds: z.array(z.string()).optional() })
     .optional(),
+  quotes: z.array(quoteSchema).optional(),
   unanswerable: z.boolean().optional(),
   doubt: z.string().optional(),
   status: z.enum(['scored', 'error']),
@@ -163,7 +177,7 @@ export const recordSchema = z.object({
 export type CaseRecord = z.infer<typeof recordSchema>
 
 /** A record without its bulky texts: all that metrics, gates and comparisons need. */
-export type SlimRecord = Omit<CaseRecord, 'memories' | 'judgeReplies' | 'details'>
+export type SlimRecord = Omit<CaseRecord, 'memories' | 'judgeReplies' | 'details' | 'quotes'>
 
 /** A line of stores.jsonl: one scope that the run opened in the backend. */
 export const storeRecordSchema = z.object({

@@ -118,6 +118,7 @@ export function slim({
   memories: _memories,
   judgeReplies: _replies,
   details: _details,
+  quotes: _quotes,
   ...rest
 }: CaseRecord): SlimRecord {
   return rest

@@ -65,7 +65,14 @@ export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<C
   const { leaks, hitsCut, citationsCut, wholeStore } = source
   const counts = { memoryCount, leaks, hitsCut, citationsCut, wholeStore }
   const { searchMs, answerMs } = timings
-  const searched = { ...counts, memories, memoriesFile, trace, timings: { searchMs } }
+  const searched = {
+    ...counts,
+    memories,
+    memoriesFile,
+    trace,
+    quotes: source.quotes,
+    timings: { searchMs },
+  }
   if (from === 'judge' && answer !== null)
     return { ...searched, answer, flags, timings: { searchMs, answerMs } }
   if (isSearched && (from === 'answer' || !error || error.stage === 'judge')) return searched
