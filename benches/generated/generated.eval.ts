@@ -1,0 +1,3 @@
+import { describeBenchmark } from 'memtrial/vitest'
+
+await describeBenchmark('generated')
