@@ -15,6 +15,8 @@ export interface Line {
   speaker?: Person
   text: string
   tells?: Telling
+  /** It starts with talk of something else, and needs no other opening. */
+  hasAside?: boolean
 }
 
 /** How a statement came out. */
@@ -70,7 +72,7 @@ export function exchangeOf(statement: Statement, { speakers, day, random }: Scen
       : []
     const reaction = word(reactions, isOwn ? 'you' : person.pronoun)
     return [
-      { speaker, text: [...aside, words, afterthought].join(' ').trim(), tells: telling(words, lead) },
+      { speaker, text: [...aside, words, afterthought].join(' ').trim(), tells: telling(words, lead), hasAside: aside.length > 0 },
       { speaker: listener, text: [reaction, response].join(' ').trim() },
     ]
   }

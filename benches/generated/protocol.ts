@@ -1,5 +1,4 @@
 import type { Protocol } from '../../src/contract/benchmark.ts'
-import { fill } from '../../src/scoring/templates.ts'
 import { gradeAnswer } from './match.ts'
 import type { Key } from './questions.ts'
 import { recallScores } from './recall.ts'
@@ -17,7 +16,8 @@ Answer the question from the memories.
 Question: {question}`
 
 export const protocol: Protocol<Key> = {
-  templates: { answer: [ANSWER], judge: [] },
+  answer: { template: ANSWER },
+  judges: {},
   judgeless: true,
   retrievalHeadline: 'factRecall',
   metrics: [
@@ -25,9 +25,6 @@ export const protocol: Protocol<Key> = {
     { kind: 'mean', name: 'factRecall', label: 'Fact recall', stage: 'search' },
     { kind: 'mean', name: 'staleFirst', label: 'Stale first', stage: 'search', lowerIsBetter: true },
     { kind: 'mean', name: 'forgottenReturned', label: 'Forgotten returned', stage: 'search', lowerIsBetter: true },
-  ],
-  answerPrompt: (question, context) => [
-    { role: 'user', content: fill(ANSWER, { context, question: question.text }) },
   ],
   scoreRetrieval: ({ data }, memories) => recallScores(data, memories),
   grade: ({ question, answer }) => gradeAnswer(question, answer),

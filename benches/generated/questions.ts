@@ -1,5 +1,4 @@
 import type { Question } from '../../src/contract/benchmark.ts'
-import { fill } from '../../src/scoring/templates.ts'
 import { dateInWords } from '../../src/text/render.ts'
 import { DAYS_IN_YEAR, dateOf, timeOf } from './calendar.ts'
 import type { Random } from './random.ts'
@@ -90,7 +89,7 @@ function ask({ plot, statements }: Story, { days }: World, random: Random): Aske
   const topic = last.topic as Trait & Outing
   const roles = statements.flatMap((link) => (link.topic.kind === 'person' ? [link.topic as Role] : []))
   const who = [first.person.name, ...roles.map(({ noun }) => noun)].join("'s ")
-  const worded = (template: string): string => fill(template, { who, value: last.value })
+  const worded = (template: string): string => template.replace('{who}', who).replace('{value}', last.value)
   const values = (...given: Statement[]): Expected => ({
     kind: topic.kind,
     values: given.map(({ value }) => value),
@@ -152,5 +151,6 @@ function tagsOf({ plot }: Story, evidence: Told[]): string[] {
 
 function goldOf({ kind, values }: Expected): string {
   if (values.length === 0) return 'No information available.'
+  if (kind === 'rent') return `£${values[0]}`
   return (kind === 'date' ? values.map(dateInWords) : values).join(', ')
 }

@@ -1,5 +1,6 @@
 import type { Turn } from '../../src/contract/adapter.ts'
 import type { HistorySession } from '../../src/contract/benchmark.ts'
+import { groupBy } from '../../src/support/collections.ts'
 import { DAYS_IN_YEAR, timeOf } from './calendar.ts'
 import { exchangeOf, type Line, type Scene, type Telling } from './exchange.ts'
 import type { Random } from './random.ts'
@@ -7,7 +8,7 @@ import type { Person, Vocabulary } from './vocabulary.ts'
 import { say } from './voice.ts'
 import { OUTINGS } from './wording/doings.ts'
 import { ERRANDS } from './wording/errands.ts'
-import { FAREWELLS, GREETINGS, PIVOTS } from './wording/frames.ts'
+import { BRIDGES, CALLS_FOR_NEWS, FAREWELLS, GREETINGS, PIVOTS } from './wording/frames.ts'
 import type { Kind } from './wording/names.ts'
 import { SMALL_TALK } from './wording/small-talk.ts'
 import { TRAITS } from './wording/traits.ts'
@@ -86,28 +87,40 @@ export function distraction(
   })
 }
 
-/** A session's subjects in order: its statements, among enough small talk to fill the room. */
-function passagesOf(statements: Statement[], room: number, friends: Person[], scene: Scene): Line[][] {
-  const { random } = scene
-  const play = (scripts: string[]): Line[] => perform(random.deal(scripts), random.pick(friends), scene)
-  const exchanges = random.shuffled(statements).map((statement) => exchangeOf(statement, scene))
-  const talk: Line[][] = []
-  while (lengthOf([...exchanges, ...talk].flat()) < room - RESERVED_CHARACTERS) talk.push(play(SCRIPTS))
-  return [play(GREETINGS), ...interleaved(talk, exchanges), play(FAREWELLS)]
+/** One subject of a chat. */
+interface Passage {
+  lines: Line[]
+  /** What leads into it. */
+  link?: string
 }
 
-/** Both lists in their own order, each spread evenly over the whole. */
-function interleaved<Item>(...lists: Item[][]): Item[] {
-  return lists
-    .flatMap((list) => list.map((item, index) => ({ item, place: (index + 0.5) / list.length })))
-    .sort((a, b) => a.place - b.place)
-    .map(({ item }) => item)
+/** A chat in order: small talk, the news person by person, and enough more talk to fill the room. */
+function passagesOf(statements: Statement[], room: number, friends: Person[], scene: Scene): Passage[] {
+  const { random } = scene
+  const play = (scripts: string[]): Passage => ({
+    lines: perform(random.deal(scripts), random.pick(friends), scene),
+  })
+  const byPerson = groupBy(random.shuffled(statements), ({ person }) => person)
+  const news: Passage[] = [...byPerson].flatMap(([person, own]) =>
+    own.map((statement, index) => {
+      const isBridged = index > 0 && !scene.speakers.includes(person)
+      const link = isBridged ? say(random.deal(BRIDGES), person, {}, random) : undefined
+      return { lines: exchangeOf(statement, scene), link }
+    }),
+  )
+  if (news[0] && news.length > 2) news[0].link = random.deal(CALLS_FOR_NEWS)
+
+  const talk: Passage[] = []
+  const length = (): number => lengthOf([...news, ...talk].flatMap(({ lines }) => lines))
+  while (length() < room - RESERVED_CHARACTERS) talk.push(play(SCRIPTS))
+  const before = talk.splice(0, random.between(0, talk.length))
+  return [play(GREETINGS), ...before, ...news, ...talk, play(FAREWELLS)]
 }
 
 function perform(script: string, friend: Person, { speakers, random }: Scene): Line[] {
   const [a, b] = random.shuffled(speakers) as [Person, Person]
   const cast: Record<string, Person | undefined> = { a, b }
-  const lines = say(script, friend, { a: a.name, b: b.name }, random).split('\n')
+  const lines = say(script, friend, { b: b.name }, random).split('\n')
   return lines.map((line) => {
     const colon = line.indexOf(': ')
     const text = line.charAt(colon + 2).toUpperCase() + line.slice(colon + 3)
@@ -118,19 +131,20 @@ function perform(script: string, friend: Person, { speakers, random }: Scene): L
 /** Whoever ends one subject and starts the next does so in one turn. */
 function sessionOf(
   id: string,
-  passages: Line[][],
+  passages: Passage[],
   day: number,
   random: Random,
   told?: History['told'],
 ): HistorySession {
   const turns: Turn[] = []
-  for (const [place, lines] of passages.entries()) {
-    const isNewSubject = place > 1 && place < passages.length - 1
-    for (const [index, { speaker, text, tells }] of lines.entries()) {
+  for (const [place, { lines, link }] of passages.entries()) {
+    for (const [index, { speaker, text, tells, hasAside }] of lines.entries()) {
       const last = turns.at(-1)
-      const goesOn = place > 1 && last !== undefined && last.speaker === speaker?.name
-      const needsPivot = isNewSubject && index === 0 && (goesOn || random.chance(40))
-      const said = needsPivot ? `${random.deal(PIVOTS)} ${text}` : text
+      const goesOn = last !== undefined && last.speaker === speaker?.name
+      const isTurnAround = goesOn && place > 1 && place < passages.length - 1
+      const needsPivot = isTurnAround && !text.startsWith('Assistant')
+      const opening = index > 0 || hasAside ? '' : (link ?? (needsPivot ? random.deal(PIVOTS) : ''))
+      const said = `${opening} ${text}`.trimStart()
       if (goesOn) last.text += ` ${said}`
       else turns.push(turnOf(`${id}.${turns.length + 1}`, speaker, said))
       if (!tells) continue

@@ -104,11 +104,11 @@ export function createWorld(vocabulary: Vocabulary, random: Random): World {
     return statement
   }
 
-  /** Nobody guesses about their own life. */
-  function addNearMisses(topic: Topic, person: Person, given: Partial<Statement> = {}): void {
-    const acts = NEAR_MISSES.filter((act) => act !== 'guess' || friends.includes(person))
-    for (const act of random.shuffled(acts).slice(0, random.between(1, 2)))
-      state(topic, person, { act, ...given })
+  function addNearMisses(topic: Topic, person: Person): void {
+    // Nobody guesses about their own life.
+    const fits = { guess: friends.includes(person), denial: !topic.isNeverRumoured, dropped: true }
+    const acts = random.shuffled(NEAR_MISSES.filter((act) => fits[act]))
+    for (const act of acts.slice(0, random.between(1, 2))) state(topic, person, { act })
   }
 
   /** A story's topic and subject, with its near misses and the same said of someone else. */

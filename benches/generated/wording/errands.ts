@@ -17,7 +17,7 @@ b: So I was right.
 a: It said it depends, which means I was also right.
 bot: I'm happy to record it as a draw.
 
-a: Assistant, I need to get out of {my} barbecue without lying. Can you word it?
+a: Assistant, I need to get out of {my} karaoke night without lying. Can you word it?
 bot: How about: "Thanks so much for asking me. I'm going to sit this one out, as I badly need a quiet weekend, but I'd love to see you soon." It's true, it's warm, and it offers no excuse that could be solved for you.
 b: That last bit is important. I once said I had no way of getting somewhere and was given a lift.
 a: Sent. I feel about a stone lighter.
@@ -148,8 +148,38 @@ bot: Keep it to about twenty minutes and you should wake from light sleep, feeli
 b: I have never in my life had a twenty-minute nap.
 a: No, mine are four hours or nothing.
 
-a: Assistant, {I'm} coming for lunch and has gone off meat. What's easy but looks like effort?
+a: Assistant, {I'm} coming for lunch and doesn't eat meat. What's easy but looks like effort?
 bot: A tomato tart. Unroll some ready-made puff pastry, score a border, spread the middle with mustard and cover it with sliced tomatoes. Bake it hot for twenty-five minutes and scatter herbs over it. With a green salad, it looks like a whole morning's work.
 b: Hide the pastry packet.
 a: Obviously. I might put some flour on my sleeve.
+
+a: Assistant, my shoes got soaked and I need them tomorrow. Radiator?
+bot: Better not, since direct heat can crack leather and loosen glue. Take out the insoles, stuff the shoes with newspaper, and stand them somewhere airy. Change the paper after a couple of hours and they should be dry by morning.
+b: Who has a newspaper?
+a: I've got a lot of takeaway menus. They'll have to do.
+
+a: Assistant, how can I tell if an egg is still all right?
+bot: Put it in a glass of water. If it lies flat on the bottom it's fresh, and if it stands on end it's older but usable, as long as you cook it well. If it floats, throw it away: that means a lot of air has got in through the shell.
+a: It's sort of hovering, thoughtfully.
+b: I wouldn't eat anything that's thinking.
+
+a: Assistant, I've had the same four bars of an advert stuck in my head since breakfast.
+bot: It can help to listen to the whole tune once, because the loop is often an unfinished fragment. Failing that, chew some gum, or do something mildly absorbing with words, such as an anagram. Trying hard not to think of it tends to backfire.
+b: Which advert? No, don't tell me.
+a: Too late, I'm sending you a voice note.
+
+a: Assistant, is there a trick to getting a duvet into its cover? I've been in here a while.
+bot: Turn the cover inside out, reach in to the two far corners, and grab two corners of the duvet through the fabric. Then lift your arms and shake until the cover falls down over it. Tuck in the bottom corners and give it one more shake.
+b: When you say "in here"...
+a: I'm typing from inside the cover, yes.
+
+a: Assistant, I've put far too much salt in the soup.
+bot: The only real fix is to dilute it, with water, unsalted stock or more vegetables. A squeeze of lemon or a spoon of cream will soften the impression. The old advice about dropping in a potato mostly just gives you a salty potato.
+a: So I'm about to have nine litres of soup.
+b: I'll bring a flask.
+
+a: Assistant, why do I walk into a room and forget what I came for?
+bot: It's common enough to have a name, the doorway effect. Your mind seems to treat a new room as a new scene and clears some of what it was holding. Saying the thing aloud as you go helps, and so does walking back to where you first thought of it.
+b: So I should march about muttering "scissors".
+a: You do that anyway.
 `

@@ -41,7 +41,7 @@ export const DROPPED_PLANS = [
   '{I} {was} all set to {plan}, and then it fell through.',
   '{I} {was} going to {plan}, but thought better of it.',
   'There was a plan for {me} to {plan}. That never happened, in the end.',
-  '{I} came very close to deciding to {plan}, then got cold feet.',
+  '{I} {was} about to {plan}, then got cold feet.',
   "{I} did mean to {plan} at one point, but that's off.",
   '{I} talked for weeks about wanting to {plan}, and then dropped the whole idea.',
 ]
@@ -120,17 +120,26 @@ export const DAYS_AGO = new Map([
 
 export const PIVOTS = [
   'Anyway.',
-  'Oh, different thing.',
-  'Unrelated, sorry.',
-  'Oh, while I think of it.',
-  'Changing the subject.',
-  'Oh, I meant to say.',
-  'Random one.',
-  'Before it goes out of my head.',
-  'Sorry, my mind is wandering.',
-  'On another note.',
+  'Oh, while I think of it...',
+  'Totally unrelated, but...',
+  'By the way...',
+  'Oh, and another thing.',
   'Ooh, also.',
-  'What else, what else.',
+  'Before I forget...',
+  'Oh, hang on.',
+]
+
+/** Between two subjects that concern the same friend. */
+export const BRIDGES = ['Speaking of {me}...', "While we're on {me}...", 'Oh, and on the subject of {me}...']
+
+/** Opens the part of a chat that has the news. */
+export const CALLS_FOR_NEWS = [
+  "So, let's do the news. You hear things I don't.",
+  "Right, gossip. I feel completely out of the loop.",
+  "I've been saving up bits and pieces for you, by the way.",
+  "Enough of that. We've got catching up to do.",
+  'Now then, the bulletin.',
+  'So what else has been going on? Let me think.',
 ]
 
 /** Said before a fact, in the same turn. */
@@ -178,7 +187,7 @@ export const GREETINGS = [
   "a: How's your week been?\nb: Long. Yours?\na: About the same, with more [laundry|queueing].",
   "a: I'm bored and you're my only hope.\nb: Flattering. Go on, then.",
   'a: Knock knock.\nb: Come in, mind the mess.',
-  "a: {b}, I saw a dog that looked exactly like you.\nb: Hello to you too, {a}.",
+  "a: {b}, I saw a dog that looked exactly like you.\nb: And hello to you too.",
   "a: Checking you're alive.\nb: Just about. It's nice to hear from you.",
   "a: Sorry I missed your call.\nb: That was my pocket, but I'm glad you're here.",
   "a: I'm on a very slow train, entertain me.\nb: I'll do what I can.",

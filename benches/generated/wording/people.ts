@@ -82,6 +82,7 @@ export const SECRETS: Secret[] = [
     reactions: ["I'd never remember that.", 'Whatever happened to keys?'],
     claim: '{my} door code is {value}',
     plan: 'set the door code to {value}',
+    isNeverRumoured: true,
     questions: ["Which digits unlock {who}'s home?", "Which number opens {who}'s front entrance?"],
   },
   {
@@ -97,6 +98,7 @@ export const SECRETS: Secret[] = [
     reactions: ["Huh. Not what I'd have said.", 'People should talk about money more.'],
     claim: '{my} salary is £{value}',
     plan: 'accept a salary of £{value}',
+    isNeverRumoured: true,
     questions: ['How much does {who} earn in a year?', "What is {who}'s annual income?"],
   },
 ]
@@ -117,6 +119,7 @@ export const ADVICE: Topic[] = [
     reactions: ['Ordered. That was easy.', "Perfect, I'll see if the shop has it."],
     claim: 'the thriller to get {me} is {value}',
     plan: 'get {me} a thriller called {value}',
+    isNeverRumoured: true,
     questions: ['Which book did the assistant suggest as a gift to {who}?', 'Which book did the assistant recommend for {who}?'],
   },
   {
@@ -133,6 +136,7 @@ export const ADVICE: Topic[] = [
     reactions: ["Great, I'll pretend I chose it.", 'I was just going to go by the label, so thanks.'],
     claim: 'the bottle to bring {me} is {value}',
     plan: 'bring {me} a bottle of {value}',
+    isNeverRumoured: true,
     questions: ['Which wine did the assistant suggest as a gift to {who}?', 'Which wine did the assistant recommend for {who}?'],
   },
   {
@@ -149,6 +153,7 @@ export const ADVICE: Topic[] = [
     reactions: ['Sounds like nobody will flip the table.', "That'll do nicely."],
     claim: 'the thing to play with {me} is {value}',
     plan: 'play {value} with {me}',
+    isNeverRumoured: true,
     questions: ['Which board game did the assistant recommend for {who}?', 'Which game did the assistant propose for an evening with {who}?'],
   },
 ]

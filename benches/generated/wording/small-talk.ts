@@ -295,7 +295,7 @@ a: So many that I couldn't find the only constellation I know. And a satellite, 
 b: I think that just goes to a phone company.
 a: It was lovely, though. I felt tiny in a restful sort of way.
 
-a: I have a wasp in the kitchen, and I've opened every window, and it's chosen the one pane that doesn't open.
+a: There's a spider in the kitchen the size of a coaster, and it's standing between me and the fridge.
 b: Glass and a postcard.
 a: I'm not going near it. I've shut the door and it can have the room.
 b: Your food's in there.
@@ -324,4 +324,125 @@ b: Find anything good?
 a: A trolley, a wig, and a crisp packet with a competition that closed before I could walk.
 b: Do you get one of those grabber things?
 a: You do, and I'm not exaggerating when I say it's the most fun I've had all month.
+
+a: I locked myself out, in slippers, holding a bag of recycling.
+b: Doesn't anyone have a spare key?
+a: Yes, me. It's in a very safe place, inside.
+b: So what did you do?
+a: Sat on the step until the woman downstairs came back and let me in with a bank card in about four seconds. I'm grateful, and also quite alarmed.
+
+a: I've been going for a walk before breakfast. No headphones, just me and my thoughts.
+b: And how are your thoughts?
+a: Mostly about breakfast. But there's a whole little society out at that hour. The same man with the same two greyhounds, every day.
+b: Are you on nodding terms?
+a: With the greyhounds. I'm working up to the man.
+
+a: {I} brought round a jar of homemade chutney, and I don't know what to do. It's terrible.
+b: How terrible?
+a: It fizzes. And I said it was the best I'd ever had, so there's more coming.
+b: You've done this to yourself. This is exactly how my aunt ended up with forty china owls.
+a: I'll have to emigrate.
+
+a: I tried to return a kettle without the receipt, and I rehearsed a whole speech on the way.
+b: With rising anger?
+a: With a bit about consumer law. And the lad just said "no worries" and gave me the money.
+b: What a waste of a speech.
+a: I had nowhere to put the adrenaline. I walked round the block twice and bought the same kettle.
+
+a: I did the crossword without looking anything up. First time ever.
+b: The cryptic one?
+a: Don't spoil this. The quick one. It took two days.
+b: I'm still proud. My grandad did the cryptic in pen every morning, and when he died we found he'd just been putting in any words that fitted.
+a: That is the best thing I've ever heard about anybody.
+
+a: There was a toddler on the train narrating everything out of the window. "Cow. Cow. Not a cow."
+b: A complete philosophy.
+a: The entire carriage got involved. A man in a suit took his earphones out for the horses.
+b: I'd pay extra for that carriage.
+a: When they got off we all went quiet and looked at our phones, a bit bereft.
+
+a: I went to sew on a button and I've sewn the pocket shut.
+b: Was there anything in it?
+a: My bus pass. I found that out at the bus stop.
+b: Can it be read through the coat?
+a: It can, actually. I have to sort of curtsey at the machine, but it works, so I may leave it.
+
+a: I sat through a video call for ten minutes before I realised it was the wrong one.
+b: Whose was it?
+a: Something about warehouses. They asked if I had any concerns and I said the timeline felt ambitious.
+b: And did it?
+a: Everyone agreed! They've pushed it back a fortnight. It's the most I've achieved all week.
+
+a: {I} want{s} us all to go and do one of those escape rooms.
+b: With our track record? We couldn't get out of that multi-storey.
+a: I said that. Apparently it builds trust.
+b: I'll come, but I'm going to be the one who sits on the prop sofa and reads the clues out in a voice.
+a: I'd assumed so. I'll be shouting numbers at a padlock.
+
+a: I defrosted the freezer. It was like an archaeological dig.
+b: What did you find at the bottom?
+a: A tub labelled "brown" in my own handwriting.
+b: Please tell me you didn't eat it.
+a: I put it on some pasta, and I'm now fairly sure it was stewed plums. Not bad with parmesan, if I'm honest.
+
+a: I got a proper letter today. Handwritten, with a stamp on.
+b: Who from?
+a: My old geography teacher, of all people. I wrote to her ages ago to say she'd made a difference, and then forgot I had.
+b: Oh, that's lovely. What did she say?
+a: That she remembered me very well, and she'd corrected two spellings. I've put it on the fridge.
+
+a: I bought new pillows, and I can't believe how I was living before.
+b: Is this who we are now? People who get excited about pillows?
+a: Yes. I also have a favourite ring on the hob.
+b: Back left.
+a: Front right, you animal.
+b: I don't think I know you at all.
+
+a: I went to a dance class, on a whim. Beginners, it said.
+b: They always say that, and then everyone's got their own shoes.
+a: They all had their own shoes! I went left every time the room went right. At one point I was facing the fire exit on my own.
+b: Will you go back?
+a: I think so, weirdly. I didn't think about anything else for a whole hour.
+
+a: Someone keeps leaving courgettes on the wall outside with a sign saying "please".
+b: Not "please take one"?
+a: Just "please". I think they've got an allotment and it's got out of hand.
+b: You can grate them into a cake, you know. You can't taste them at all.
+a: That's not the advert for courgettes you think it is.
+
+a: {I} showed me a card trick, and I've been lying awake trying to work it out.
+b: Have you asked how it's done?
+a: {I} just tap{s} {my} nose. The card was in my shoe. My shoe, which I was wearing.
+b: I think you're happier not knowing. It's always something dull, like practice.
+a: I've been checking my shoes ever since.
+
+a: The printer says it's out of cyan, so it won't print my form. The form is black.
+b: It needs the cyan emotionally.
+a: I took the cartridge out, shook it, and put it back, and it thanked me for installing a new one.
+b: So you've lied to it.
+a: We've lied to each other for years. It printed the form and then six blank pages, out of spite.
+
+a: I've started writing down one good thing every night. I know, I know.
+b: No, I like it. What was last night's?
+a: "Parked well."
+b: And the night before?
+a: "Nice bit of cheese." It turns out I'm not a complicated person, and I've been worrying all these years for nothing.
+
+a: I got chatting to an old man at the launderette who used to mend lighthouses.
+b: That's not a real job, that's a children's story.
+a: He had photos! He said the worst part was the stairs and the best part was also the stairs, because nobody could phone you on them.
+b: Did you get his name?
+a: No, his dryer finished. I missed him for the rest of the day.
+
+a: I tried to take a nice photo of the moon.
+b: Let me guess, a white dot.
+a: A white smear, with a streetlight that came out beautifully.
+b: Everyone has that photo. There must be billions of them.
+a: I'll do it again next month, too. I'll see it over the rooftops and think, this time.
+
+a: My cousin's had the baby.
+b: Oh, congratulations! Everyone all right?
+a: All fine. He looks like a furious little bank clerk. I held him for twenty minutes and didn't move a muscle.
+b: Did you do the thing where you sway?
+a: I'm still doing it. I caught myself rocking a bag of potatoes in the shop.
 `

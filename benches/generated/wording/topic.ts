@@ -18,6 +18,8 @@ export interface Topic {
   claim: string
   /** What follows "was going to". */
   plan: string
+  /** Nobody would spread a rumour about it, so there is none to deny. */
+  isNeverRumoured?: boolean
   /** `{who}` is the subject. */
   questions: string[]
 }

@@ -111,7 +111,7 @@ const car: Trait = {
   kind: 'car',
   phrase: 'the {value}',
   says: [
-    "{my} car's making that noise again. It's an ancient {value}, so [no surprise|fair enough really].",
+    "{my} car is making that noise again. It's an ancient {value}, so [no surprise|fair enough really].",
     '{I} drive{s} a [green|dented|very small] {value} that smells permanently of [wet coats|oranges].',
     '{my} {value} scraped through its inspection. The mechanic called it a brave little car.',
     "{I} got a wardrobe into the back of {my} {value}. That car is bigger on the inside.",
@@ -136,8 +136,8 @@ const car: Trait = {
     "I'll know who to ask for a lift, then.",
     'I can only tell them apart by colour.',
   ],
-  claim: '{I} drive{s} a white {value}',
-  plan: 'buy a car, a used {value}',
+  claim: '{I} drive{s} an old {value}',
+  plan: 'buy a used {value} at a car auction',
   questions: ['Which vehicle does {who} own?', 'Which model of vehicle belongs to {who}?'],
   before: 'Which vehicle did {who} own before the {value}?',
 }
@@ -201,7 +201,7 @@ const band: Trait = {
   reactions: [
     "I'll put them on while I cook.",
     "I'll nod as if I've heard of them.",
-    'That does sound very {me}.',
+    'That figures, somehow.',
     'I stopped finding new things to listen to at about twenty-five.',
   ],
   claim: '{my} favourite band is {value}',
@@ -283,8 +283,8 @@ const rent: Trait = {
   phrase: '£{value}',
   says: [
     '{my} rent is £{value}, and that [includes nothing|is without bills].',
-    '{I} hand{s} over £{value} in rent on the first, and then it [is lentils|is toast] until payday.',
-    "£{value} in rent, {I'm} charged, for a place where [the oven door hits the fridge|the windows whistle].",
+    "{I} hand{s} over £{value} in rent on the first, and then it's [lentils|toast] until payday.",
+    "{I'm} charged £{value} in rent, for a place where [the oven door hits the fridge|the windows whistle].",
     "{I} did a budget, and the rent alone is £{value}. It's a short budget.",
   ],
   leads: ["What's {my} rent, if that's not too nosy?", 'What rent {am} {I} being charged?'],
