@@ -62,7 +62,12 @@ export function exchangeOf(statement: Statement, { speakers, day, random }: Scen
   }
   const word = (templates: readonly string[], voice: Voice): string =>
     say(random.deal(templates), voice, slots, random)
-  const telling = (words: string, lead?: string): Telling => ({ statement, words, lead, when: slots.when })
+  const telling = (words: string, lead?: string): Telling => ({
+    statement,
+    words,
+    lead,
+    when: slots.when,
+  })
 
   /** The statement with its reaction, often wrapped in talk of something else. */
   function remark(words: string, reactions: readonly string[], lead?: string): Line[] {
@@ -72,12 +77,22 @@ export function exchangeOf(statement: Statement, { speakers, day, random }: Scen
       : []
     const reaction = word(reactions, isOwn ? 'you' : person.pronoun)
     return [
-      { speaker, text: [...aside, words, afterthought].join(' ').trim(), tells: telling(words, lead), hasAside: aside.length > 0 },
+      {
+        speaker,
+        text: [...aside, words, afterthought].join(' ').trim(),
+        tells: telling(words, lead),
+        hasAside: aside.length > 0,
+      },
       { speaker: listener, text: [reaction, response].join(' ').trim() },
     ]
   }
 
-  function maybeLeaning(alone: string[], leads: string[], replies: string[], after: string[]): Line[] {
+  function maybeLeaning(
+    alone: string[],
+    leads: string[],
+    replies: string[],
+    after: string[],
+  ): Line[] {
     if (!random.chance(LEANING_PERCENT)) return remark(word(alone, isOwn ? 'I' : person), after)
     const lead = word(leads, isOwn ? 'you' : person)
     const reply = word(replies, isOwn ? 'I' : person.pronoun)

@@ -27,7 +27,10 @@ export const optionsSchema = z.strictObject({
 
 export type Options = z.output<typeof optionsSchema>
 
-export function load({ split, options }: Pick<LoadContext<Options>, 'split' | 'options'>): Dataset<Key> {
+export function load({
+  split,
+  options,
+}: Pick<LoadContext<Options>, 'split' | 'options'>): Dataset<Key> {
   const size = SPLITS[split]
   if (!size) {
     throw new UserError(
@@ -57,7 +60,9 @@ export function load({ split, options }: Pick<LoadContext<Options>, 'split' | 'o
         return all.sort((a, b) => Date.parse(a.time as string) - Date.parse(b.time as string))
       },
       isForeign(text) {
-        const sources = spaced(text).split(' ').flatMap((word) => owners.get(word) ?? [])
+        const sources = spaced(text)
+          .split(' ')
+          .flatMap((word) => owners.get(word) ?? [])
         return sources.length > 0 && !sources.includes(index)
       },
     }

@@ -10,7 +10,12 @@ const FINAL_ANSWER = /\banswer\W{0,3}:/i
 /** Lower-case words with a space around each, so that `includes` finds whole words only. */
 export function spaced(text: string): string {
   const ungrouped = text.replace(/(?<=\d),(?=\d{3}\b)/g, '')
-  return ` ${ungrouped.toLowerCase().match(/[a-z]+|\d+/g)?.join(' ') ?? ''} `
+  return ` ${
+    ungrouped
+      .toLowerCase()
+      .match(/[a-z]+|\d+/g)
+      ?.join(' ') ?? ''
+  } `
 }
 
 /** The year may be left out. */
@@ -53,7 +58,9 @@ function valuesOfKind(text: string, { expected, speakers, friends }: Key): strin
 function datesIn(text: string, wanted: string): string[] {
   const [dayFirst = [], monthFirst = []] = (['day-first', 'month-first'] as const).map((order) =>
     valuesIn(text, order).dates.map((date) =>
-      isSameDate(date, wanted) ? wanted : [date.year, date.month, date.day].filter(Boolean).join('-'),
+      isSameDate(date, wanted)
+        ? wanted
+        : [date.year, date.month, date.day].filter(Boolean).join('-'),
     ),
   )
   return monthFirst.includes(wanted) ? monthFirst : dayFirst

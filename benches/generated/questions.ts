@@ -87,15 +87,22 @@ function ask({ plot, statements }: Story, { days }: World, random: Random): Aske
   const [first] = statements
   const last = statements.at(-1) as Statement
   const topic = last.topic as Trait & Outing
-  const roles = statements.flatMap((link) => (link.topic.kind === 'person' ? [link.topic as Role] : []))
+  const roles = statements.flatMap((link) =>
+    link.topic.kind === 'person' ? [link.topic as Role] : [],
+  )
   const who = [first.person.name, ...roles.map(({ noun }) => noun)].join("'s ")
-  const worded = (template: string): string => template.replace('{who}', who).replace('{value}', last.value)
+  const worded = (template: string): string =>
+    template.replace('{who}', who).replace('{value}', last.value)
   const values = (...given: Statement[]): Expected => ({
     kind: topic.kind,
     values: given.map(({ value }) => value),
   })
   const number = (value: number): Expected => ({ kind: 'number', values: [String(value)] })
-  const plain = { text: worded(random.pick(topic.questions)), expected: values(last), needed: statements }
+  const plain = {
+    text: worded(random.pick(topic.questions)),
+    expected: values(last),
+    needed: statements,
+  }
 
   switch (plot) {
     case 'update':
@@ -134,7 +141,8 @@ function needOf({ statement, words, lead, when }: Told, plot: Plot, { days }: Wo
     person: person.name,
     value,
     words,
-    lead,
+    // Who holds an opinion is plain without the question that drew it out.
+    lead: plot === 'opinion' ? undefined : lead,
     cues: plot === 'count' ? [String(count)] : (topic as Role).cues,
     timing: isDated ? { date, toldOn: dateOf(days[session] as number), when } : undefined,
   }
@@ -142,6 +150,7 @@ function needOf({ statement, words, lead, when }: Told, plot: Plot, { days }: Wo
 
 function tagsOf({ plot }: Story, evidence: Told[]): string[] {
   const tags = {
+    answerable: true,
     old: evidence.every(({ statement }) => statement.session < SESSION_COUNT / 3),
     leaning: evidence.some(({ lead }) => lead),
     'three-hops': plot === 'threeHops',

@@ -44,7 +44,9 @@ function staleness({ outdated, expected }: Key, hits: Hit[]): Scores {
 
 function gives(hit: Hit, need: Need, hits: Hit[], key: Key): boolean {
   if (!has(hit.plain, need.value)) return false
-  const isTied = has(hit.plain, need.words) ? quoteIsTied(hit, need, hits, key) : namesPerson(hit, need, key)
+  const isTied = has(hit.plain, need.words)
+    ? quoteIsTied(hit, need, hits, key)
+    : namesPerson(hit, need, key)
   return isTied && isDated(hit, need)
 }
 
@@ -81,7 +83,11 @@ function namesIn(plain: string, names: string[]): string[] {
 function isDated({ text, time }: Hit, { timing }: Need): boolean {
   if (!timing) return true
   const shows = (date: string): boolean =>
-    time?.startsWith(date) || valuesIn(text, 'day-first').dates.some((found) => isSameDate(found, date))
-  const keepsWords = has(spaced(withDigits(text)), withDigits(timing.when.replace(/^on | today$/, '')))
+    time?.startsWith(date) ||
+    valuesIn(text, 'day-first').dates.some((found) => isSameDate(found, date))
+  const keepsWords = has(
+    spaced(withDigits(text)),
+    withDigits(timing.when.replace(/^on | today$/, '')),
+  )
   return (keepsWords && shows(timing.toldOn)) || shows(timing.date)
 }

@@ -95,7 +95,12 @@ interface Passage {
 }
 
 /** A chat in order: small talk, the news person by person, and enough more talk to fill the room. */
-function passagesOf(statements: Statement[], room: number, friends: Person[], scene: Scene): Passage[] {
+function passagesOf(
+  statements: Statement[],
+  room: number,
+  friends: Person[],
+  scene: Scene,
+): Passage[] {
   const { random } = scene
   const play = (scripts: string[]): Passage => ({
     lines: perform(random.deal(scripts), random.pick(friends), scene),
@@ -104,7 +109,7 @@ function passagesOf(statements: Statement[], room: number, friends: Person[], sc
   const news: Passage[] = [...byPerson].flatMap(([person, own]) =>
     own.map((statement, index) => {
       const isBridged = index > 0 && !scene.speakers.includes(person)
-      const link = isBridged ? say(random.deal(BRIDGES), person, {}, random) : undefined
+      const link = isBridged ? random.deal(BRIDGES) : undefined
       return { lines: exchangeOf(statement, scene), link }
     }),
   )
@@ -156,7 +161,9 @@ function sessionOf(
 }
 
 function turnOf(id: string, speaker: Person | undefined, text: string): Turn {
-  return speaker ? { id, role: 'user', speaker: speaker.name, text } : { id, role: 'assistant', text }
+  return speaker
+    ? { id, role: 'user', speaker: speaker.name, text }
+    : { id, role: 'assistant', text }
 }
 
 function lengthOf(lines: { text: string }[]): number {

@@ -157,7 +157,10 @@ export function createWorld(vocabulary: Vocabulary, random: Random): World {
     const subject = begin(topics, friends)
     const first = state(...subject, { session: random.between(0, LAST - 4) })
     const session = first.session + random.between(1, 4)
-    return [first, state(...subject, { act, session, speaker: first.speaker, mistake: first.value })]
+    return [
+      first,
+      state(...subject, { act, session, speaker: first.speaker, mistake: first.value }),
+    ]
   }
 
   /** In the order in which they happened, which need not be the order of telling. */
@@ -180,8 +183,24 @@ export function createWorld(vocabulary: Vocabulary, random: Random): World {
     threeHops: () => chain(3),
     twoHops: () => chain(2),
     single: () => [state(...begin(TRAITS))],
-    update: () => changing(random.chance(30) ? [[0, 7], [11, 17], [21, LAST]] : [[0, 12], [16, LAST]]),
-    before: () => changing([[0, 4], [10, LAST]]),
+    update: () =>
+      changing(
+        random.chance(30)
+          ? [
+              [0, 7],
+              [11, 17],
+              [21, LAST],
+            ]
+          : [
+              [0, 12],
+              [16, LAST],
+            ],
+      ),
+    before: () =>
+      changing([
+        [0, 4],
+        [10, LAST],
+      ]),
     correction: () => retracted(TRAITS, 'correction'),
     never: () => [state(...begin(TRAITS, friends), { act: 'denial' })],
     date: () => [state(...begin(OUTINGS))],

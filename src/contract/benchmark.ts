@@ -93,6 +93,8 @@ export interface Scenario<Data = unknown> {
   characters: number
   /** The whole history in order, read only while the scenario is in flight. */
   sessions(): Awaitable<HistorySession[]>
+  /** Whether a memory's text alone proves that it comes from another scenario. */
+  isForeign?(text: string): boolean
 }
 
 /** Session and turn ids are unique within the scenario. Adapters get opaque ones instead. */
@@ -184,6 +186,8 @@ export interface Protocol<Data = unknown> {
   metrics?: readonly MetricSpec[]
   /** The metric that reports lead with and a baseline gates by default (`accuracy`). */
   headline?: string
+  /** The headline of a run in which no model or backend writes the answers. */
+  retrievalHeadline?: string
   /** Grading needs no judge, as in multiple choice. */
   judgeless?: boolean
   /** Replaces the extractive answerer that is used when there is no model. */

@@ -1,7 +1,7 @@
 // Model-written. What fits around any topic, and what holds a conversation together.
 
 export const GUESSES = [
-  "I have a vague idea that {claim}, but I could be making that up.",
+  'I have a vague idea that {claim}, but I could be making that up.',
   'At a guess, {claim}. It really is only a guess, though.',
   "Maybe {claim}? No, I'm not sure at all, ignore me.",
   "I was wondering whether {claim}. I've got nothing to go on, mind you.",
@@ -11,7 +11,7 @@ export const GUESSES = [
 
 export const AFTER_GUESSES = [
   'No idea, sorry.',
-  "Your guess is as good as mine.",
+  'Your guess is as good as mine.',
   "Doesn't ring a bell.",
   "You'd have to ask.",
   "I wouldn't put money on it.",
@@ -130,12 +130,16 @@ export const PIVOTS = [
 ]
 
 /** Between two subjects that concern the same friend. */
-export const BRIDGES = ['Speaking of {me}...', "While we're on {me}...", 'Oh, and on the subject of {me}...']
+export const BRIDGES = [
+  'Speaking of whom...',
+  "And that's not all.",
+  'Oh, and while we are on the subject...',
+]
 
 /** Opens the part of a chat that has the news. */
 export const CALLS_FOR_NEWS = [
   "So, let's do the news. You hear things I don't.",
-  "Right, gossip. I feel completely out of the loop.",
+  'Right, gossip. I feel completely out of the loop.',
   "I've been saving up bits and pieces for you, by the way.",
   "Enough of that. We've got catching up to do.",
   'Now then, the bulletin.',
@@ -187,7 +191,7 @@ export const GREETINGS = [
   "a: How's your week been?\nb: Long. Yours?\na: About the same, with more [laundry|queueing].",
   "a: I'm bored and you're my only hope.\nb: Flattering. Go on, then.",
   'a: Knock knock.\nb: Come in, mind the mess.',
-  "a: {b}, I saw a dog that looked exactly like you.\nb: And hello to you too.",
+  'a: {b}, I saw a dog that looked exactly like you.\nb: And hello to you too.',
   "a: Checking you're alive.\nb: Just about. It's nice to hear from you.",
   "a: Sorry I missed your call.\nb: That was my pocket, but I'm glad you're here.",
   "a: I'm on a very slow train, entertain me.\nb: I'll do what I can.",

@@ -69,14 +69,32 @@ export const VALUES = {
     ENGLISH,
     'son man wright smith by ton worth shaw berg stein ski kin ward lake more',
   ),
-  firm: joined(LATIN, 'atech icorp osoft adyne ionix aworks itron ogen alink icom ostat aplex onet itek odata'),
+  firm: joined(
+    LATIN,
+    'atech icorp osoft adyne ionix aworks itron ogen alink icom ostat aplex onet itek odata',
+  ),
   car: joined(LATIN, 'etta ano ara ello essa ino ante aro ezza ica iva ola ura esco izo'),
-  island: joined(LATIN, 'ossos ikos athos issa onia eira umba anos oros ynthos aria imnos opelos uvu ouna'),
+  island: joined(
+    LATIN,
+    'ossos ikos athos issa onia eira umba anos oros ynthos aria imnos opelos uvu ouna',
+  ),
   brand: joined(LATIN, 'ique ault enne oire eaux ance agne ium eri ex ora yx ista ade avi'),
-  cafe: joined(THINGS, 'house yard kettle crust larder hatch nook spoon cup loft pantry hearth porch cellar oven'),
-  pet: joined(THINGS, 'paws socks boots whiskers toes puff face ears chops kins pants belly nose bonce fluff'),
-  band: joined(THINGS, 'riot choir engine ghost signal parade static club machine theory motel radio saints wolves youth'),
-  title: joined(THINGS, 'tide fall song winter harbour hour road kingdom vigil crown shore gate season country mile'),
+  cafe: joined(
+    THINGS,
+    'house yard kettle crust larder hatch nook spoon cup loft pantry hearth porch cellar oven',
+  ),
+  pet: joined(
+    THINGS,
+    'paws socks boots whiskers toes puff face ears chops kins pants belly nose bonce fluff',
+  ),
+  band: joined(
+    THINGS,
+    'riot choir engine ghost signal parade static club machine theory motel radio saints wolves youth',
+  ),
+  title: joined(
+    THINGS,
+    'tide fall song winter harbour hour road kingdom vigil crown shore gate season country mile',
+  ),
   rent: numbers(600, 1),
   code: numbers(100_237, 977),
   salary: numbers(27_050, 50),

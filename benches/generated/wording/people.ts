@@ -7,7 +7,7 @@ export const ROLES: Role[] = [
     noun: 'boss',
     cues: ['manager', 'manages', 'managed', 'boss', 'supervisor', 'report', 'reports'],
     says: [
-      "{value} is {my} manager, which makes [birthday drinks|the pub quiz] slightly awkward.",
+      '{value} is {my} manager, which makes [birthday drinks|the pub quiz] slightly awkward.',
       '{I} report{s} to {value} at work. [Very fair, very fond of a chart|It could be far worse].',
       '{my} manager, {value}, has discovered the word "synergy".',
     ],
@@ -40,7 +40,7 @@ export const ROLES: Role[] = [
     cues: ['tax', 'taxes', 'accountant', 'accounts'],
     says: [
       '{value} does {my} tax return, and [sighs a lot|has banned the shoebox of receipts].',
-      '{I} leave{s} all the tax forms to {value}, who actually enjoys them.',
+      '{I} leave{s} all the tax forms to {value}, who finds them restful.',
       '{my} tax is in the hands of {value}, thank goodness.',
     ],
     leads: ['Who does {my} tax return?'],
@@ -59,7 +59,7 @@ export const ROLES: Role[] = [
       "{I} won't let anyone but {value} near {my} hair.",
       '{my} hair is all the work of {value}, so send any compliments there.',
     ],
-    leads: ['Who cuts {my} hair? It always looks so tidy.'],
+    leads: ['Who cuts {my} hair? It is always so tidy.'],
     replies: ["That's {value}, who is a genius with scissors."],
     reactions: ['A relationship of total trust.', 'I just say "a bit shorter" and hope.'],
     claim: '{value} cuts {my} hair',
@@ -74,7 +74,7 @@ export const SECRETS: Secret[] = [
     noun: 'door code',
     says: [
       "Parking this here so I don't lose it: {my} door code is {value}. I'm on plant duty.",
-      "{my} door code is {value}, if you get there before me.",
+      '{my} door code is {value}, if you get there before me.',
       "I'm taking in a parcel for {me}, and the door code is {value}.",
     ],
     leads: ["What's {my} door code? I'm meant to be dropping off a ladder."],
@@ -93,7 +93,7 @@ export const SECRETS: Secret[] = [
       "{I'm} on a salary of £{value}, it turns out. It came up over the washing-up.",
       '{my} salary is £{value}. I saw the payslip on the fridge.',
     ],
-    leads: ['Do you know what salary {I\'m} on? Pure nosiness.'],
+    leads: ["Do you know what salary {I'm} on? Pure nosiness."],
     replies: ["It's £{value}, but you didn't hear it from me."],
     reactions: ["Huh. Not what I'd have said.", 'People should talk about money more.'],
     claim: '{my} salary is £{value}',
@@ -120,7 +120,10 @@ export const ADVICE: Topic[] = [
     claim: 'the thriller to get {me} is {value}',
     plan: 'get {me} a thriller called {value}',
     isNeverRumoured: true,
-    questions: ['Which book did the assistant suggest as a gift to {who}?', 'Which book did the assistant recommend for {who}?'],
+    questions: [
+      'Which book did the assistant suggest as a gift to {who}?',
+      'Which book did the assistant recommend for {who}?',
+    ],
   },
   {
     kind: 'brand',
@@ -133,11 +136,17 @@ export const ADVICE: Topic[] = [
       "Take {me} a bottle of {value}. It's a soft red that goes with nearly anything, and it tastes dearer than it is.",
       "A bottle of {value} should please {me}. It's light and a bit peppery, so open it half an hour early.",
     ],
-    reactions: ["Great, I'll pretend I chose it.", 'I was just going to go by the label, so thanks.'],
+    reactions: [
+      "Great, I'll pretend I chose it.",
+      'I was just going to go by the label, so thanks.',
+    ],
     claim: 'the bottle to bring {me} is {value}',
     plan: 'bring {me} a bottle of {value}',
     isNeverRumoured: true,
-    questions: ['Which wine did the assistant suggest as a gift to {who}?', 'Which wine did the assistant recommend for {who}?'],
+    questions: [
+      'Which wine did the assistant suggest as a gift to {who}?',
+      'Which wine did the assistant recommend for {who}?',
+    ],
   },
   {
     kind: 'title',
@@ -154,6 +163,9 @@ export const ADVICE: Topic[] = [
     claim: 'the thing to play with {me} is {value}',
     plan: 'play {value} with {me}',
     isNeverRumoured: true,
-    questions: ['Which board game did the assistant recommend for {who}?', 'Which game did the assistant propose for an evening with {who}?'],
+    questions: [
+      'Which board game did the assistant recommend for {who}?',
+      'Which game did the assistant propose for an evening with {who}?',
+    ],
   },
 ]

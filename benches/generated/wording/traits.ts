@@ -9,7 +9,7 @@ const home: Trait = {
     "They're digging up {my} street again. That's what {I} get{s} for living in {value}.",
     "{I'm} [properly|completely|very happily] settled in {value}. Even the [postman|woman at the chemist] says hello.",
     "If you're posting anything to {me}, {my} address is the {value} one.",
-    "{I} keep{s} [moaning|grumbling] about living in {value}, but {I} secretly love{s} it.",
+    '{I} keep{s} [moaning|grumbling] about living in {value}, but {I} secretly love{s} it.',
   ],
   leads: [
     'Remind me where {I} live{s}? I want to post something.',
@@ -76,7 +76,7 @@ const dentist: Trait = {
   kind: 'surname',
   phrase: 'Dr {value}',
   says: [
-    "{my} dentist, Dr {value}, [hums the whole way through|only asks questions when your mouth is full].",
+    '{my} dentist, Dr {value}, [hums the whole way through|only asks questions when your mouth is full].',
     "{I} need{s} a filling. At least {my} dentist is Dr {value}, who's [very gentle|quick about it].",
     'Dr {value} has given {me} the flossing lecture again. Dentists can always tell.',
     "{I'm} registered with a dentist called Dr {value}, and the waiting room has [a fish tank|magazines older than us].",
@@ -114,7 +114,7 @@ const car: Trait = {
     "{my} car is making that noise again. It's an ancient {value}, so [no surprise|fair enough really].",
     '{I} drive{s} a [green|dented|very small] {value} that smells permanently of [wet coats|oranges].',
     '{my} {value} scraped through its inspection. The mechanic called it a brave little car.',
-    "{I} got a wardrobe into the back of {my} {value}. That car is bigger on the inside.",
+    '{I} got a wardrobe into the back of {my} {value}. That car is bigger on the inside.',
   ],
   leads: [
     'What car {have} {I} got? I need to know if a bookcase would fit.',
@@ -127,7 +127,7 @@ const car: Trait = {
   changes: [
     "{my} old car finally died, and {I've} replaced it with a second-hand {value}.",
     "{I've} traded the car in. {I} drive{s} a [red|shiny|nearly new] {value} now.",
-    "{I} sold the old car and switched to a little {value}. [It has heated seats|It beeps at everything].",
+    '{I} sold the old car and switched to a little {value}. [It has heated seats|It beeps at everything].',
   ],
   stills: ['{am} {I} still driving the same old thing?', '{have} {I} still got the same car?'],
   reactions: [
@@ -145,7 +145,7 @@ const car: Trait = {
 const cafe: Trait = {
   kind: 'cafe',
   says: [
-    "{my} favourite spot for coffee is {value}. [They do a cardamom bun|You can sit for hours and nobody minds].",
+    '{my} favourite spot for coffee is {value}. [They do a cardamom bun|You can sit for hours and nobody minds].',
     "{I} won't get coffee anywhere but {value}. It's getting to be a bit of a religion.",
     "They start making {my} coffee at {value} before the door has even shut. That's how often {I'm} in there.",
     '{I} swear{s} by the coffee at {value}, [queue and all|wobbly tables and all].',
@@ -179,7 +179,7 @@ const cafe: Trait = {
 const band: Trait = {
   kind: 'band',
   says: [
-    "{my} favourite band is {value}, and {I} will explain why at length to anyone.",
+    '{my} favourite band is {value}, and {I} will explain why at length to anyone.',
     "{I've} had {value} on repeat again. No other band gets a look in.",
     "There's no band {I} love{s} more than {value}. [There is a tote bag|Even the dodgy third album].",
     "{I'm} devoted to {value}. Name any other band and you get a pitying look.",
@@ -262,7 +262,7 @@ const holiday: Trait = {
     "The airline scrapped the route, so {I've} switched next year's trip to {value}.",
     "{I've} rebooked next summer's holiday. It's {value} now, [which looks nicer anyway|and that is final].",
   ],
-  stills: ["Is {my} trip next summer still to the same place?"],
+  stills: ['Is {my} trip next summer still to the same place?'],
   reactions: [
     "I'm not jealous. I'm extremely jealous.",
     'I expect a postcard.',
@@ -295,7 +295,7 @@ const rent: Trait = {
   changes: [
     "{my} rent has changed. It's £{value} from now on.",
     "{I've} signed a new lease, so the rent is now £{value}.",
-    "The agency has redone {my} contract, and the new rent is £{value}.",
+    'The agency has redone {my} contract, and the new rent is £{value}.',
   ],
   stills: ['Is {my} rent still the same?'],
   reactions: [
@@ -317,7 +317,7 @@ const cat: Trait = {
   kind: 'pet',
   says: [
     '{my} cat, {value}, has [been sick in a shoe|learned to open the fridge|brought in half a moth].',
-    "{I} got woken at five by the cat again. {value} has no respect for weekends.",
+    '{I} got woken at five by the cat again. {value} has no respect for weekends.',
     "{I've} got a cat called {value} who [only drinks from the tap|hates everyone equally].",
     '{my} cat {value} [sat on the keyboard and sent an email|got stuck behind the washing machine].',
   ],

@@ -126,7 +126,9 @@ function questionCountOf({ benchmark, dataset, cases }: Setup): number {
   return casesOf(dataset).filter(({ question }) => !left.includes(question.category)).length
 }
 
-function headlineOf({ settings, protocol }: Setup): string {
+function headlineOf({ settings, protocol, answerer }: Setup): string {
+  const hasAnswers = settings.until === 'judge' && answerer.fingerprint.answerer !== 'extractive'
+  if (protocol.retrievalHeadline && !hasAnswers) return protocol.retrievalHeadline
   if (settings.until === 'judge') return protocol.headline ?? 'accuracy'
   return settings.until === 'answer' && !protocol.judgeless ? 'f1' : 'evidenceRecall'
 }

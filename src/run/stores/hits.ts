@@ -39,7 +39,11 @@ export interface HitReader {
 }
 
 /** Checks what an adapter returned, and gives it the data set's own ids where it has earned them. */
-export function createHitReader(history: HistorySession[], idPrefix: string): HitReader {
+export function createHitReader(
+  history: HistorySession[],
+  idPrefix: string,
+  isForeignText?: (text: string) => boolean,
+): HitReader {
   const supported = createSupport(history.flatMap(({ turns }) => turns))
   const localize = createLocalizer(history)
   const sessionOfTurn = new Map(
@@ -68,7 +72,8 @@ export function createHitReader(history: HistorySession[], idPrefix: string): Hi
     let citationsCut = 0
     for (const memory of parseMemories(returned, method)) {
       const id = memory.id?.toString()
-      if (isForeign(memory.sessionId) || memory.turnIds?.some(isForeign)) {
+      const hasForeignId = isForeign(memory.sessionId) || memory.turnIds?.some(isForeign)
+      if (hasForeignId || isForeignText?.(memory.text)) {
         leaks++
         memories.push({ text: WITHHELD, id, turnIds: memory.turnIds ? [] : undefined })
         continue

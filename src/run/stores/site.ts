@@ -64,7 +64,8 @@ export async function openSite(
   if (isKept && !journal.conversations.has(scenario.id))
     journal.conversations.put({ scenario: scenario.id, sessions: history })
   const idPrefix = idPrefixOf(setup.benchmark.name, scenario.id)
-  return { ...services, ...createHitReader(history, idPrefix), scenario, index, history, idPrefix }
+  const reader = createHitReader(history, idPrefix, scenario.isForeign)
+  return { ...services, ...reader, scenario, index, history, idPrefix }
 }
 
 /** The store's content, or `null`. A failed list costs a diagnosis, never a score. */

@@ -22,7 +22,9 @@ describe.each([
     return store
   }
 
-  test.each(builtInBenchmarkNames())('names who spoke on %s', async (name) => {
+  const readFromFiles = builtInBenchmarkNames().filter((name) => name !== 'generated')
+
+  test.each(readFromFiles)('names who spoke on %s', async (name) => {
     const dataset = await loadPath(await loadBuiltInBenchmark(name), samplePath(name))
     const sessions = await dataset.scenarios[0].sessions()
     const store = await storeWith(sessions)

@@ -37,7 +37,9 @@ const SAVINGS = {
   'with full-width roles': (text) => text.replace(/(?<="role": ?")user/g, 'ｕｓｅｒ'),
 }
 
-describe.each(builtInBenchmarkNames())('the sample of %s', (name) => {
+const readFromFiles = builtInBenchmarkNames().filter((name) => name !== 'generated')
+
+describe.each(readFromFiles)('the sample of %s', (name) => {
   async function contentsSaved(save) {
     const { root, write } = scratch()
     cpSync(samplePath(name), root, { recursive: true })
