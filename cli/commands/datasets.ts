@@ -81,10 +81,11 @@ function format(reports: Report[]): string {
     report.questions === null ? report.status : `${report.status}, ${report.questions} questions`,
     sizeOf(files),
   ])
+  const downloads = reports.filter(({ files }) => files.length > 0)
   const problems = new Set(reports.flatMap((report) => report.problems))
   return screen([
     terminalTable({ head: ['Benchmark', 'Split', 'Status', 'Size'], rows, textColumns: 3 }),
-    verbatim(['Licences', ...new Set(reports.map(licenceOf))].join('\n  ')),
+    verbatim(['Licences', ...new Set(downloads.map(licenceOf))].join('\n  ')),
     verbatim([...problems].join('\n')),
   ])
 }
