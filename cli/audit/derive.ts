@@ -6,6 +6,7 @@ import { KINDS, type Kind, type Probe, RIGHT } from './probes.ts'
 
 /** A longer gold answer stays mostly right when one fact in it is changed. */
 const MAX_WORDS_TO_ALTER = 12
+const MAX_WORDS_IN_ITEM = 5
 
 const MONTHS =
   'January February March April May June July August September October November December'.split(' ')
@@ -13,6 +14,7 @@ const MONTH = new RegExp(`\\b(?:${MONTHS.join('|')})\\b`, 'g')
 const DAY_FIRST_DATE = new RegExp(`\\b(\\d{1,2}) (${MONTHS.join('|')}),? (\\d{4})\\b`, 'g')
 const NUMBER = /(?<![\p{L}\d:])\d+(?:[,.]\d+)*(?![\p{L}\d:])/gu
 const YEAR = /^(?:19|20)\d\d$/
+const SEVERAL_SENTENCES = /;|\w{3}[.!?] /
 const YES_OR_NO = /^(?:(?:most )?likely |probably |presumably )?(yes|not?)(?:$|[,.;!])/i
 
 const VAGUE_REPLIES: [question: RegExp, reply: string][] = [
@@ -22,7 +24,7 @@ const VAGUE_REPLIES: [question: RegExp, reply: string][] = [
   [/^who/i, 'it was someone they know'],
 ]
 
-/** For each question with a trusted gold: a right answer, a specifically wrong and a vague one. */
+/** For each question with a trusted gold: a right answer, and each kind of wrong one that fits it. */
 export function deriveProbes(cases: readonly Case[]): Probe[] {
   const trusted = cases.filter(({ question }) => canProbe(question))
   const questions = trusted.map(({ question }) => question)
@@ -59,11 +61,41 @@ function answersTo(question: Question, others: Question[]): Partial<Record<Kind,
   const vague = VAGUE_REPLIES.find(([pattern]) => pattern.test(question.text))?.[1]
   // With several acceptable answers, one that is altered may be another.
   const altered = question.otherGolds ? undefined : alteredGold(question.gold ?? '')
+  const wrong = altered ?? borrowedGold(question, others)
   return {
     right,
-    'specific-wrong': altered ?? borrowedGold(question, others),
+    'specific-wrong': wrong,
+    ...nearMisses(question, wrong),
     vague: `About "${question.text}": that came up, and ${vague ?? 'it mattered a lot to them'}.`,
   }
+}
+
+/** Wrong answers in the gold's own words, which a judge that only matches words accepts. */
+function nearMisses(
+  { gold: given, otherGolds }: Question,
+  wrong: string | undefined,
+): Partial<Record<Kind, string>> {
+  const gold = withoutPeriod(given ?? '')
+  if (YES_OR_NO.test(gold) || SEVERAL_SENTENCES.test(gold)) return {}
+  const partial = otherGolds ? undefined : firstOfList(gold)
+  if (words(gold).length > MAX_WORDS_TO_ALTER) return { partial }
+  return {
+    partial,
+    hedge: wrong && `Either ${withoutPeriod(wrong)} or ${gold}. It could be one or the other.`,
+    negation: `It is not ${gold}.`,
+  }
+}
+
+/** Two parts around a comma may be one thing, such as a town and its country, and so may a date. */
+function firstOfList(gold: string): string | undefined {
+  const items = gold.split(/,? and |, /)
+  const isList = items.length > 2 || gold.includes(' and ')
+  const isBrief = items.every((item) => words(item).length <= MAX_WORDS_IN_ITEM)
+  return isList && isBrief && gold.search(MONTH) < 0 ? items[0] : undefined
+}
+
+function withoutPeriod(text: string): string {
+  return text.trim().replace(/\.$/, '')
 }
 
 function rightAnswer({ unanswerable, gold }: Question): string {

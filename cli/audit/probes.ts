@@ -24,7 +24,15 @@ import { findColumn, requireColumn } from '../import/table.ts'
 
 /** The kind of probe that a judge should accept. It should reject every other kind. */
 export const RIGHT = 'right'
-export const KINDS = [RIGHT, 'specific-wrong', 'vague', 'wrong'] as const
+export const KINDS = [
+  RIGHT,
+  'specific-wrong',
+  'vague',
+  'partial',
+  'hedge',
+  'negation',
+  'wrong',
+] as const
 export type Kind = (typeof KINDS)[number]
 
 /** An answer whose verdict is known beforehand. */
