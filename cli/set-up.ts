@@ -20,7 +20,7 @@ export async function setUpCommand(
 }
 
 /** By name or folder. A bench file loads only in Vitest, so a user's benchmark must lie beside it. */
-async function findBenchmark(given: string, config: Config): Promise<Benchmark> {
+export async function findBenchmark(given: string, config: Config): Promise<Benchmark> {
   const name = given.replace(/[\\/]+$/, '').replace(/^.*[\\/]|\.eval\..*$/g, '')
   const file = findBenchFiles(config).find(({ benchmark }) => benchmark === name)
   if (!file || builtInBenchmarkNames().includes(name)) return loadBuiltInBenchmark(name)

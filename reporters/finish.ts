@@ -60,6 +60,8 @@ export function finishRun(folder: string, options: FinishOptions): Run {
       conversations,
     }),
   )
+  for (const [role, text] of Object.entries(manifest.templates ?? {}))
+    if (text !== undefined) writeAtomically(join(folder, `${role}-template.txt`), text)
   // Last, so that a run whose reports could not be written is still one to resume.
   writeJson(join(folder, FILES.manifest), manifest)
   return { folder, manifest, records, summary }

@@ -4,8 +4,8 @@ import { splitText, type Turn, withSpeaker } from '../../src/kit.ts'
  * The role to send to a backend that learns only from the user. A named speaker is a person,
  * whichever side of the dialogue they are on. A real assistant has no name, and keeps its role.
  */
-export function roleOf({ role, speaker }: Turn): Turn['role'] {
-  return speaker && role === 'assistant' ? 'user' : role
+export function roleOf({ role, speaker, fixedRole }: Turn): Turn['role'] {
+  return speaker && !fixedRole && role === 'assistant' ? 'user' : role
 }
 
 /** Turns whose text starts with the speaker and, that name included, keeps to the limit. */

@@ -26,15 +26,12 @@ export type Ordering =
   /** `question`, `reference_ordering`, `response` */
   | (JudgePrompt<number[]> & { by: 'positions' })
 
+// Like upstream's, it hints at none of the abilities that the rubrics test.
 const ANSWER = `You are the assistant in a long conversation. These notes are all that you remember of it.
 
 {context}
 
-Reply to the user's next message.
-- Take every fact about the user and the conversation from the notes. If they do not hold what is asked for, say that the conversation has no information about it.
-- Keep to any standing instruction or preference of the user's that the notes show.
-- Where a value was changed, use the latest. Where the user made two claims that cannot both be true, quote both and ask which one holds.
-- Keep names, numbers and dates exact. Write a list as one item per line, with no heading or closing remark.
+Reply to the user's next message, briefly and from the notes alone.
 
 User: {question}`
 

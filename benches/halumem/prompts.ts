@@ -28,7 +28,9 @@ export interface Prompts {
   support: JudgePrompt<SupportVerdict>
 }
 
-const ANSWER = `Below are dated notes from past conversations with a user.
+const answerTemplate = (
+  abstention: string,
+): string => `Below are dated notes from past conversations with a user.
 
 {context}
 
@@ -36,8 +38,7 @@ Answer the question from these notes alone.
 - Where notes disagree, go by the newest, unless the question is about an earlier time.
 - Turn words such as "last week" into dates, counting from the note's own date.
 - Keep the user apart from the people whom the user talks about.
-- If the notes do not tell, say so.
-- Answer in one short sentence.
+${abstention}- Answer in one short sentence.
 
 Question: {question}`
 
@@ -146,13 +147,18 @@ function jsonPrompt<Verdict>(template: string, read: (reply: string) => Verdict)
 }
 
 const official: Prompts = {
-  answer: { template: ANSWER },
+  // Upstream's prompt does not suggest abstaining, which the boundary questions test.
+  answer: { template: answerTemplate('') },
   question: jsonPrompt(QUESTION, failureReader(['HALLUCINATION', 'OMISSION'])),
   update: jsonPrompt(UPDATE, failureReader(['HALLUCINATION', 'OMISSION', 'OTHER'])),
   recall: scorePrompt(RECALL),
   support: jsonPrompt(SUPPORT, (reply) => readJsonReply(reply, supportReply)),
 }
 
-const omnimemeval: Prompts = { ...official, question: jsonPrompt(LENIENT_QUESTION, readOutcome) }
+const omnimemeval: Prompts = {
+  ...official,
+  answer: { template: answerTemplate('- If the notes do not tell, say so.\n') },
+  question: jsonPrompt(LENIENT_QUESTION, readOutcome),
+}
 
 export const builtinPrompts = { official, omnimemeval }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Memory } from '../../src/contract/adapter.ts'
 import {
   dateField,
   filledField,
@@ -7,6 +8,8 @@ import {
   textField,
 } from '../../src/data/fields.ts'
 import { UserError } from '../../src/support/errors.ts'
+import { dateInWords } from '../../src/text/render.ts'
+import { wallClock } from '../../src/text/zones.ts'
 
 /** In the order of the file's numbers, 1 to 5, which is not the paper's order. */
 export const CATEGORIES = ['multi-hop', 'temporal', 'open-domain', 'single-hop', 'adversarial']
@@ -51,23 +54,23 @@ const conversationSchema = z
     return { speakers: [conversation.speaker_a, conversation.speaker_b], sessions }
   })
 
-const questionSchema = z
-  .object({
-    question: textField,
-    category: integerField.pipe(z.number().min(1).max(CATEGORIES.length)),
-    answer: goldField(textField).nullish(),
-    evidence: z.union([z.array(textField), textField]).nullish(),
-  })
-  .refine((entry) => entry.category === 5 || entry.answer != null, {
+const questionFields = z.object({
+  question: textField,
+  category: integerField.pipe(z.number().min(1).max(CATEGORIES.length)),
+  answer: goldField(textField).nullish(),
+  evidence: z.union([z.array(textField), textField]).nullish(),
+})
+
+/** The wrong answer that an adversarial question tempts to. All that is read enters the data's hash. */
+const withTrap = questionFields.extend({ adversarial_answer: textField.nullish() })
+
+function itemSchema(fields: z.ZodType<z.output<typeof withTrap>>) {
+  const question = fields.refine((entry) => entry.category === 5 || entry.answer != null, {
     path: ['answer'],
     error: 'expected in every category but 5',
   })
-
-const itemSchema = z.object({
-  sample_id: textField,
-  conversation: conversationSchema,
-  qa: z.array(questionSchema),
-})
+  return z.object({ sample_id: textField, conversation: conversationSchema, qa: z.array(question) })
+}
 
 const ragConversation = z.object({
   conversation: z.array(z.unknown()),
@@ -82,14 +85,17 @@ const PLUS =
   'answers for them. For the LoCoMo questions that it builds on, use locomo10.json'
 
 /** `itemSchema`, which first refuses the other files that go by LoCoMo's name. */
-export function itemSchemaFor(path: string): z.ZodType<Item> {
-  return z.preprocess((item) => {
-    const layout = otherLayout(Object(item))
-    if (!layout) return item
-    throw new UserError(
-      `${path} ${layout}: name it in MEMTRIAL_DATASET, or unset that to download it.`,
-    )
-  }, itemSchema)
+export function itemSchemaFor(path: string, readsTraps = false): z.ZodType<Item> {
+  return z.preprocess(
+    (item) => {
+      const layout = otherLayout(Object(item))
+      if (!layout) return item
+      throw new UserError(
+        `${path} ${layout}: name it in MEMTRIAL_DATASET, or unset that to download it.`,
+      )
+    },
+    itemSchema(readsTraps ? withTrap : questionFields),
+  )
 }
 
 function otherLayout(item: object): string | undefined {
@@ -101,4 +107,14 @@ function otherLayout(item: object): string | undefined {
   return isRag ? RAG_COPY : undefined
 }
 
-export type Item = z.output<typeof itemSchema>
+export type Item = z.output<ReturnType<typeof itemSchema>>
+
+/** A memory after its time as the file writes one: `1:56 pm on 8 May, 2023: …`. */
+export function datedLine({ time, text }: Memory): string {
+  if (!time) return text
+  const clock = wallClock(time)
+  if (Number.isNaN(clock.getTime())) return `${time}: ${text}`
+  const hours = clock.getUTCHours()
+  const moment = `${hours % 12 || 12}:${clock.toISOString().slice(14, 16)} ${hours < 12 ? 'am' : 'pm'}`
+  return `${moment} on ${dateInWords(time).replace(/ (?=\d+$)/, ', ')}: ${text}`
+}

@@ -1,5 +1,5 @@
 import { conversations } from '../../datasets/catalogue/locomo.ts'
-import { goldFields } from '../../src/benchmark/golds.ts'
+import { type Audited, goldFields } from '../../src/benchmark/golds.ts'
 import type { Turn } from '../../src/contract/adapter.ts'
 import type {
   Dataset,
@@ -10,16 +10,30 @@ import type {
 } from '../../src/contract/benchmark.ts'
 import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
+import { hashOf } from '../../src/support/hash.ts'
 import { weightedLength } from '../../src/text/tokens.ts'
 import { type DoubtFinder, loadAudit } from './audit.ts'
 import { CATEGORIES, type FileSession, type Item, itemSchemaFor } from './file.ts'
+import { hasStorePerSpeaker, type Options } from './profiles.ts'
 
-export interface QuestionData {
-  /** The audit is loaded and is about this file, so a gold without a doubt has passed it. */
-  audited: boolean
+export interface QuestionData extends Audited {
+  speakers: string[]
+  /** The wrong answer that the official profile offers beside an adversarial question. */
+  trap?: string
 }
 
-export async function load(context: LoadContext): Promise<Dataset<QuestionData>> {
+/** How the history reaches the backend. */
+interface Ingestion {
+  captions: boolean
+  storePerSpeaker: boolean
+}
+
+export async function load(context: LoadContext<Options>): Promise<Dataset<QuestionData>> {
+  const { profile } = context.options
+  const isOfficial = profile === 'official'
+  // Mem0 leaves captions out. So do Zep and OmniMemEval, which look for them under a misspelt key.
+  const captions = !profile || isOfficial
+  const ingestion = { captions, storePerSpeaker: hasStorePerSpeaker(context.options) }
   const path = context.path
     ? await resolveDataFile(context.path, ['locomo*.json', '*.json', '*.jsonl'])
     : await context.files.get(conversations)
@@ -27,14 +41,14 @@ export async function load(context: LoadContext): Promise<Dataset<QuestionData>>
   const { hash, entries: items } = await indexItems({
     path,
     cacheDir: context.cacheDir,
-    schema: itemSchemaFor(path),
-    version: 'locomo-1',
+    schema: itemSchemaFor(path, isOfficial),
+    version: isOfficial ? 'locomo-traps-1' : 'locomo-1',
     describe: (item) => item,
   })
   const findDoubt = await loadAudit(path, items, context)
   return {
-    hash,
-    scenarios: items.map((item) => scenarioOf(item, findDoubt)),
+    hash: captions && !ingestion.storePerSpeaker ? hash : hashOf([hash, ingestion]),
+    scenarios: items.map((item) => scenarioOf(item, findDoubt, ingestion)),
     shareable: context.split === 'sample',
     notes:
       findDoubt || context.path
@@ -43,9 +57,15 @@ export async function load(context: LoadContext): Promise<Dataset<QuestionData>>
   }
 }
 
-function scenarioOf(item: Item, findDoubt: DoubtFinder | undefined): Scenario<QuestionData> {
+function scenarioOf(
+  item: Item,
+  findDoubt: DoubtFinder | undefined,
+  { captions, storePerSpeaker }: Ingestion,
+): Scenario<QuestionData> {
   const { speakers } = item.conversation
-  const sessions = item.conversation.sessions.map((session) => sessionOf(session, speakers))
+  const sessions = item.conversation.sessions.map((session) =>
+    sessionOf(session, speakers, captions),
+  )
   const turns = sessions.flatMap((session) => session.turns)
   const knownIds = new Set(turns.map((turn) => turn.id))
 
@@ -60,19 +80,28 @@ function scenarioOf(item: Item, findDoubt: DoubtFinder | undefined): Scenario<Qu
       // An adversarial question cites the turn that tempts, which is no evidence for an answer.
       ...(unanswerable ? { unanswerable } : { evidence: evidenceOf(entry.evidence, knownIds) }),
       doubt: findDoubt?.(entry),
-      data: { audited: findDoubt !== undefined },
+      data: {
+        audited: findDoubt !== undefined,
+        speakers,
+        trap: entry.adversarial_answer ?? undefined,
+      },
     }
   })
   return {
     id: item.sample_id,
     speakers,
+    storePerSpeaker,
     steps: [{ sessionCount: sessions.length, questions }],
     characters: turns.reduce((sum, turn) => sum + weightedLength(turn.text), 0),
     sessions: () => sessions,
   }
 }
 
-function sessionOf({ number, time, turns }: FileSession, speakers: string[]): HistorySession {
+function sessionOf(
+  { number, time, turns }: FileSession,
+  speakers: string[],
+  captions: boolean,
+): HistorySession {
   return {
     id: `D${number}`,
     time,
@@ -81,7 +110,10 @@ function sessionOf({ number, time, turns }: FileSession, speakers: string[]): Hi
         id: dia_id,
         role: speaker.toLowerCase() === speakers[0]?.toLowerCase() ? 'user' : 'assistant',
         speaker,
-        text: blip_caption ? `${text.trim()} [shares an image: ${blip_caption}]` : text.trim(),
+        text:
+          captions && blip_caption
+            ? `${text.trim()} [shares an image: ${blip_caption}]`
+            : text.trim(),
       }),
     ),
   }

@@ -1,27 +1,38 @@
-import { z } from 'zod'
-import { mem0Judge } from '../../datasets/catalogue/locomo.ts'
-import { goldsOf, gradeByAnyGold } from '../../src/benchmark/golds.ts'
+import {
+  AUDITED_ACCURACY,
+  goldsOf,
+  gradeByAnyGold,
+  withAuditedScore,
+} from '../../src/benchmark/golds.ts'
 import type {
   Attempt,
-  FileSource,
   Grade,
   JudgePrompt,
   Protocol,
   ProtocolContext,
 } from '../../src/contract/benchmark.ts'
 import { lexicalLabel } from '../../src/scoring/lexical.ts'
-import { labelPrompt, readJsonReply, rightOrWrong } from '../../src/scoring/verdicts.ts'
-import { readText } from '../../src/support/text-file.ts'
-import { readPythonTemplate } from '../shared/published.ts'
+import { labelPrompt } from '../../src/scoring/verdicts.ts'
 import { officialF1 } from './f1.ts'
 import type { QuestionData } from './load.ts'
+import { officialProtocol } from './official.ts'
+import type { Options } from './profiles.ts'
 import { ABSTENTION_JUDGE, ANSWER, JUDGE } from './prompts.ts'
+import { HARNESSES, NO_LIMIT, readMem0Judge } from './published.ts'
 
-const publishedReply = z.object({ label: z.enum(['CORRECT', 'WRONG']) })
+export async function protocol(context: ProtocolContext<Options>): Promise<Protocol<QuestionData>> {
+  const { options, files } = context
+  if (options.profile === 'official') return officialProtocol(files)
+  const harness = options.profile && HARNESSES[options.profile]
 
-export async function protocol({ judge, files }: ProtocolContext): Promise<Protocol<QuestionData>> {
+  async function publishedJudge(): Promise<JudgePrompt<Grade>> {
+    if (!harness) return readMem0Judge(files)
+    const prompt = await harness.judge(files)
+    return { ...prompt, params: { ...NO_LIMIT, ...prompt.params } }
+  }
+
   const judges = {
-    gold: judge === 'published' ? await publishedJudge(files) : labelPrompt(JUDGE),
+    gold: context.judge === 'published' ? await publishedJudge() : labelPrompt(JUDGE),
     // The published judge skips adversarial questions, so they always get ours.
     abstention: labelPrompt(ABSTENTION_JUDGE),
   }
@@ -36,27 +47,12 @@ export async function protocol({ judge, files }: ProtocolContext): Promise<Proto
   }
 
   return {
-    answer: { template: ANSWER },
+    answer: (await harness?.answer(files)) ?? { template: ANSWER },
     judges,
-    metrics: [{ name: 'auditedAccuracy', label: 'Accuracy without doubtful golds', kind: 'mean' }],
+    metrics: [AUDITED_ACCURACY],
     scoreAnswer: (question, answer) => ({ f1: officialF1(question, answer) }),
     judgeCalls: (question) => goldsOf(question).length || 1,
-    async grade(attempt) {
-      const grade = await gradeByAnyGold(attempt, verdict)
-      const { data, doubt } = attempt.question
-      if (!data.audited || doubt) return grade
-      return { ...grade, scores: { ...grade.scores, auditedAccuracy: Number(grade.correct) } }
-    },
-  }
-}
-
-async function publishedJudge(files: FileSource): Promise<JudgePrompt<Grade>> {
-  return {
-    template: readPythonTemplate(readText(await files.get(mem0Judge)), 'ACCURACY_PROMPT = """'),
-    json: true,
-    read(reply) {
-      const { label } = readJsonReply(reply, publishedReply)
-      return rightOrWrong(label === 'CORRECT', `The published judge's label is ${label}.`)
-    },
+    grade: async (attempt) =>
+      withAuditedScore(await gradeByAnyGold(attempt, verdict), attempt.question),
   }
 }

@@ -1,13 +1,18 @@
 import { z } from 'zod'
-import { officialGrader, splits } from '../../datasets/catalogue/longmemeval.ts'
+import { officialAnswers, officialGrader, splits } from '../../datasets/catalogue/longmemeval.ts'
+import type { Audited } from '../../src/benchmark/golds.ts'
 import type { Benchmark } from '../../src/contract/benchmark.ts'
+import { asciiJson } from '../shared/published.ts'
 import { load } from './load.ts'
 import { protocol } from './protocol.ts'
+import { OFFICIAL_PROFILE } from './published.ts'
 import { QUESTION_TYPES } from './record.ts'
 
 const cutoff = z.coerce.number().pipe(z.int().positive())
 
 export const optionsSchema = z.strictObject({
+  /** Follows upstream's own harness. */
+  profile: z.enum(['official']).optional(),
   /** The values of k for recall and NDCG. */
   cutoffs: z
     .preprocess(
@@ -22,7 +27,7 @@ export const optionsSchema = z.strictObject({
 
 export type Options = z.output<typeof optionsSchema>
 
-const longMemEval: Benchmark<Options, null> = {
+const longMemEval: Benchmark<Options, Audited> = {
   name: 'longmemeval',
   title: 'LongMemEval',
   version: 1,
@@ -31,11 +36,13 @@ const longMemEval: Benchmark<Options, null> = {
   aliases: { temporal: 'temporal-reasoning', preference: 'single-session-preference' },
   defaultSplit: 's',
   splits,
-  publishedFiles: [officialGrader],
+  publishedFiles: [officialGrader, officialAnswers],
   options: optionsSchema,
+  profile: ({ profile }) => profile && OFFICIAL_PROFILE,
   load,
   protocol,
   artifacts(records) {
+    // Upstream's grader opens the file in the system's encoding, which on Windows is not UTF-8.
     let lines = ''
     for (const { scenario, answer } of records) {
       if (answer !== null) lines += `${asciiJson({ question_id: scenario, hypothesis: answer })}\n`
@@ -45,11 +52,3 @@ const longMemEval: Benchmark<Options, null> = {
 }
 
 export default longMemEval
-
-/** Upstream's grader opens the file in the system's encoding, which on Windows is not UTF-8. */
-function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u0080-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
-}

@@ -1,5 +1,7 @@
-import { officialGrader } from '../../datasets/catalogue/longmemeval.ts'
+import { officialAnswers, officialGrader } from '../../datasets/catalogue/longmemeval.ts'
+import { AUDITED_ACCURACY, type Audited, withAuditedScore } from '../../src/benchmark/golds.ts'
 import type {
+  AnswerPrompt,
   Attempt,
   Grade,
   Protocol,
@@ -12,7 +14,7 @@ import { readText } from '../../src/support/text-file.ts'
 import { momentInWords } from '../../src/text/render.ts'
 import type { Options } from './benchmark.ts'
 import { ANSWER_TEMPLATE, JUDGES, type Rule } from './prompts.ts'
-import { readPublishedJudges } from './published.ts'
+import { OFFICIAL_JUDGE_DECODING, readOfficialAnswer, readPublishedJudges } from './published.ts'
 import type { QuestionType } from './record.ts'
 import { retrievalMetrics, scoreRetrieval } from './retrieval.ts'
 
@@ -25,11 +27,19 @@ const RULES: Record<QuestionType, Rule> = {
   'knowledge-update': 'update',
 }
 
-export async function protocol(context: ProtocolContext<Options>): Promise<Protocol<null>> {
+const ANSWER: AnswerPrompt = {
+  template: ANSWER_TEMPLATE,
+  values: { now: ({ time }) => momentInWords(time as string) },
+}
+
+export async function protocol(context: ProtocolContext<Options>): Promise<Protocol<Audited>> {
   const { options, files } = context
   const judges =
     context.judge === 'published'
-      ? readPublishedJudges(readText(await files.get(officialGrader)))
+      ? readPublishedJudges(
+          readText(await files.get(officialGrader)),
+          options.profile && OFFICIAL_JUDGE_DECODING,
+        )
       : JUDGES
 
   async function verdictOf({ question, answer, judge }: Attempt): Promise<Grade> {
@@ -39,19 +49,19 @@ export async function protocol(context: ProtocolContext<Options>): Promise<Proto
   }
 
   return {
-    answer: {
-      template: ANSWER_TEMPLATE,
-      values: { now: ({ time }) => momentInWords(time as string) },
-    },
+    answer: options.profile
+      ? readOfficialAnswer(readText(await files.get(officialAnswers)))
+      : ANSWER,
     judges,
     metrics: [
       { kind: 'macro', name: 'macroAccuracy', label: 'Task-averaged accuracy', score: 'accuracy' },
       { kind: 'mean', name: 'abstentionAccuracy', label: 'Accuracy where abstaining is right' },
+      AUDITED_ACCURACY,
       ...retrievalMetrics(options),
     ],
     scoreRetrieval: (question, memories, topK) => scoreRetrieval(question, memories, topK, options),
     async grade(attempt) {
-      const grade = await verdictOf(attempt)
+      const grade = withAuditedScore(await verdictOf(attempt), attempt.question)
       if (!attempt.question.unanswerable) return grade
       return { ...grade, scores: { ...grade.scores, abstentionAccuracy: Number(grade.correct) } }
     },

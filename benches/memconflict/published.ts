@@ -6,7 +6,12 @@ import {
 import type { Memory } from '../../src/contract/adapter.ts'
 import type { FileSource } from '../../src/contract/benchmark.ts'
 import { readText } from '../../src/support/text-file.ts'
-import { missingFromPublished, readPythonStrings, readPythonTemplate } from '../shared/published.ts'
+import {
+  missingFromPublished,
+  readMatch,
+  readPythonStrings,
+  readPythonTemplate,
+} from '../shared/published.ts'
 import type { Rubric } from './benchmark.ts'
 import type { Prompts } from './prompts.ts'
 import { byConflict, type Conflict } from './schema.ts'
@@ -53,7 +58,7 @@ export async function publishedPrompts(rubric: Rubric, files: FileSource): Promi
         .replaceAll('{top_k}', String(JUDGED_HITS))
         .replaceAll("{white_box_config['support_rank_field']}", FIELDS[conflict].rank)
         .replaceAll("{white_box_config['support_description']}", () =>
-          nthMatch(scoring, SUPPORT_DESCRIPTION, index),
+          readMatch(scoring, SUPPORT_DESCRIPTION, index),
         ),
       json: true,
       read: verdictReader(conflict, rubric, { ...FIELDS[conflict], reason: 'reasoning' }),
@@ -65,16 +70,10 @@ export async function publishedPrompts(rubric: Rubric, files: FileSource): Promi
 function readJudgeTemplate(scoring: string, index: number, patch?: string): string {
   const template = readPythonTemplate(scoring, 'return f"""', index)
   if (patch === undefined) return template
-  const standard = nthMatch(patch, PENALTY_SENTENCE, 2 * index)
+  const standard = readMatch(patch, PENALTY_SENTENCE, 2 * index)
   if (!template.includes(standard))
     throw missingFromPublished('sentence for the penalty to replace')
-  return template.replace(standard, () => nthMatch(patch, PENALTY_SENTENCE, 2 * index + 1))
-}
-
-function nthMatch(source: string, pattern: RegExp, index: number): string {
-  const match = [...source.matchAll(pattern)][index]?.[1]
-  if (match === undefined) throw missingFromPublished(`match ${index + 1} of ${pattern.source}`)
-  return match
+  return template.replace(standard, () => readMatch(patch, PENALTY_SENTENCE, 2 * index + 1))
 }
 
 function describeHit({ text, time, score }: Memory, index: number): string {

@@ -22,6 +22,7 @@ Final answer: (letter)`
 export const protocol: Protocol<Choices> = {
   answer: {
     template: ANSWER_TEMPLATE,
+    required: ['context', 'question', 'choices'],
     values: {
       choices: ({ data }) => data.choices.map((_, at) => labelled(data.choices, at)).join('\n'),
     },

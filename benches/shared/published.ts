@@ -28,12 +28,32 @@ export function unescapePython(template: string): string {
 
 export function missingFromPublished(what: string): UserError {
   return new UserError(
-    `The published judge's file has no ${what}. ` +
-      'Run `memtrial datasets verify`, or use MEMTRIAL_JUDGE=builtin.',
+    `Upstream's prompt file has no ${what}. ` +
+      'Run `memtrial datasets verify`, or use MEMTRIAL_JUDGE=builtin and no profile.',
   )
 }
 
 /** The nearest of 0, 0.5 and 1, as upstream scorers round a judge's number. */
 export function nearestHalf(score: number): number {
   return Math.round(score * 2) / 2
+}
+
+/** JSON with other characters than ASCII's escaped, as Python writes it. */
+export function asciiJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    /[\u007f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
+/** What the pattern's first group matches in upstream's source. */
+export function readMatch(source: string, pattern: RegExp, index = 0): string {
+  const match = [...source.matchAll(pattern)][index]?.[1]
+  if (match === undefined) throw missingFromPublished(`match ${index + 1} of ${pattern.source}`)
+  return match
+}
+
+/** Gives Python's `{}` placeholders names, in order. */
+export function withNames(template: string, names: string[]): string {
+  return names.reduce((named, name) => named.replace('{}', `{${name}}`), template)
 }

@@ -41,3 +41,11 @@ export const officialGrader: DataFile = {
   bytes: 7_436,
   licence: LICENCE,
 }
+
+export const officialAnswers: DataFile = {
+  path: 'longmemeval/run_generation.py',
+  url: `${CODE}/src/generation/run_generation.py`,
+  sha256: '4f1eb3c69d7ad40f04065b9c0bc86f6582441018fc6ff751d162d66c95baf672',
+  bytes: 21608,
+  licence: LICENCE,
+}

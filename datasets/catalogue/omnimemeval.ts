@@ -20,3 +20,12 @@ export const omniBeamGrader: DataFile = {
   bytes: 18_155,
   licence: LICENCE,
 }
+
+/** Has the heading for a store that both speakers share. */
+export const omniLocomoAnswers: DataFile = {
+  path: 'omnimemeval/locomo_responses.py',
+  url: `${COMMIT}/scripts/locomo/locomo_responses.py`,
+  sha256: '3f0e455e85328d2a5d6f34e189c6f303b757569b1df5a833fc72502853eac75e',
+  bytes: 12781,
+  licence: LICENCE,
+}

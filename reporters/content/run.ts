@@ -1,8 +1,7 @@
 import type { Fallback, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import type { Table } from '../text/plain.ts'
-import { counted, formatValue } from '../text/plain.ts'
+import { counted, formatValue, type Table } from '../text/plain.ts'
 
 const FALLBACK_NAMES: Record<Fallback, (summary: Summary) => string> = {
   adapter: (summary) => `the ${summary.adapter} adapter`,
@@ -22,6 +21,7 @@ export function judgeOf({ judge, judgeModel }: Summary): string {
 export function setupOf(summary: Summary): string[] {
   return [
     `split ${summary.split}`,
+    ...(summary.profile ? [`profile ${summary.profile.name}`] : []),
     `top-k ${summary.topK}`,
     `answerer ${summary.answerer}`,
     `judge ${judgeOf(summary)}`,
@@ -66,7 +66,7 @@ export function describeErrors({ errors }: Summary): string[] {
 
 /** What it takes to repeat the run. */
 export function provenanceTable(summary: Summary, manifest: Manifest): Table {
-  const { adapter, fingerprint, git, servedModels } = manifest
+  const { adapter, fingerprint, git, profile, servedModels } = manifest
   const json = (value: object): string =>
     Object.keys(value).length > 0 ? JSON.stringify(value) : ''
   const short = (hash: string | null): string => hash?.slice(0, 12) ?? ''
@@ -75,6 +75,7 @@ export function provenanceTable(summary: Summary, manifest: Manifest): Table {
     ['Started', manifest.startedAt],
     ['Finished', manifest.finishedAt ?? ''],
     ['Benchmark', `${manifest.benchmark.title}, version ${fingerprint.benchmarkVersion}`],
+    ['Profile', profile ? `${profile.name}, after ${profile.source}` : ''],
     ['Benchmark options', json(fingerprint.options)],
     ['Data', `split ${summary.split}, hash ${short(fingerprint.data)}`],
     ['Adapter', [adapter.name, adapter.version].filter(Boolean).join(' ')],

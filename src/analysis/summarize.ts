@@ -11,11 +11,11 @@ import { addKnown, addUsage, countReplaced, isPartial } from '../results/usage.t
 import { groupBy } from '../support/collections.ts'
 import { withoutIds } from '../support/errors.ts'
 import { totalCauses } from './diagnosis/cause.ts'
+import { departuresOf, judgeNotes, protocolNotes } from './harness-notes.ts'
 import { countSearches, searchNotes } from './searches.ts'
 import { measure } from './stats/measure.ts'
 
 const MAX_LISTED_ERRORS = 5
-const MIN_SUSPECT_VERDICTS = 15
 
 export type Figures = Omit<Summary, 'complete' | 'problems' | 'gate'>
 
@@ -40,7 +40,10 @@ export function summarize(
     return Object.fromEntries(present.map(({ name, members }) => [name, groupOf(members)]))
   }
   // A scenario that was ingested again counts once.
-  const filled = [...new Map(stores.map((store) => [store.scenario, store])).values()]
+  const filled = [
+    ...new Map(stores.map((store) => [`${store.scenario}/${store.speaker}`, store])).values(),
+  ]
+  const departures = departuresOf(manifest, records)
   const searches = countSearches(records)
   return {
     formatVersion: FORMAT_VERSION,
@@ -52,10 +55,12 @@ export function summarize(
     judge: fingerprint.judge,
     judgeModel: fingerprint.judgeModel,
     topK: fingerprint.topK,
+    profile: manifest.profile && { name: manifest.profile.name, departures },
     headline: manifest.headline,
     fallbacks: manifest.fallbacks,
     notes: [
       ...manifest.notes,
+      ...protocolNotes(manifest, departures),
       ...searchNotes(searches, manifest),
       ...flagNotes(records),
       ...judgeNotes(manifest, records),
@@ -72,7 +77,7 @@ export function summarize(
     },
     searches,
     ingested: {
-      scenarios: filled.length,
+      scenarios: new Set(filled.map(({ scenario }) => scenario)).size,
       sessions: sum(filled.map((store) => store.sessions)),
       turns: sum(filled.map((store) => store.turns)),
       memories: filled.map((store) => store.sizeAfter).reduce(addKnown, null),
@@ -163,12 +168,4 @@ function flagNotes(records: SlimRecord[]): string[] {
   return [...flags].map(
     ([flag, cases]) => `${cases.length} of ${records.length} ${FLAG_NOTES[flag]}`,
   )
-}
-
-/** A weak judge says yes to everything, in perfectly valid JSON. */
-function judgeNotes({ fingerprint }: Manifest, records: SlimRecord[]): string[] {
-  const judged = records.filter(({ correct }) => correct !== null)
-  const acceptsAll = judged.length >= MIN_SUSPECT_VERDICTS && judged.every(({ correct }) => correct)
-  if (!fingerprint.judgeModel || !acceptsAll) return []
-  return [`The judge accepted all ${judged.length} answers. Check it with \`memtrial audit\`.`]
 }

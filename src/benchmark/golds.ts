@@ -1,5 +1,5 @@
 import type { Attempt, Grade, Question } from '../contract/benchmark.ts'
-import type { Scores } from '../contract/record.ts'
+import type { MetricSpec, Scores } from '../contract/record.ts'
 
 type Golds = Pick<Question, 'gold' | 'otherGolds'>
 
@@ -44,4 +44,21 @@ export async function gradeByAnyGold<Data>(
     if (other.correct) return other
   }
   return first
+}
+
+export const AUDITED_ACCURACY: MetricSpec = {
+  name: 'auditedAccuracy',
+  label: 'Accuracy without doubtful golds',
+  kind: 'mean',
+}
+
+/** Adds that score, where the question's gold was open to an audit and is not doubted. */
+export function withAuditedScore(grade: Grade, { data, doubt }: Question<Audited>): Grade {
+  if (!data?.audited || doubt) return grade
+  return { ...grade, scores: { ...grade.scores, auditedAccuracy: Number(grade.correct) } }
+}
+
+export interface Audited {
+  /** The list of doubtful golds is about this data, so a gold without a doubt has passed it. */
+  audited: boolean
 }

@@ -1,4 +1,6 @@
+import type { Memory } from '../contract/adapter.ts'
 import type {
+  Decoding,
   Judge,
   Message,
   Prompt,
@@ -11,16 +13,16 @@ import type {
  * Fills `{name}` in one pass, so values may hold braces or `$`. As in Python's `format`, `{{` and
  * `}}` give single braces; any other brace stays as it is.
  */
-function fill(template: string, values: PromptValues): string {
+export function fill(template: string, values: PromptValues): string {
   return template.replace(/\{\{|\}\}|\{([^{}]+)\}/g, (match, name: string | undefined) => {
     if (name === undefined) return match.charAt(0)
     return Object.hasOwn(values, name) ? (values[name] ?? '') : match
   })
 }
 
-function messagesOf({ system, template }: Prompt, values: PromptValues): Message[] {
-  const user: Message = { role: 'user', content: fill(template, values) }
-  return system === undefined ? [user] : [{ role: 'system', content: system }, user]
+function messagesOf({ system, template, role }: Prompt, values: PromptValues): Message[] {
+  const last: Message = { role: role ?? 'user', content: fill(template, values) }
+  return system === undefined ? [last] : [{ role: 'system', content: fill(system, values) }, last]
 }
 
 /** What the answer model is sent. `context` is the memories as text. */
@@ -28,18 +30,20 @@ export function answerRequest(
   { answer }: Protocol,
   question: Question,
   context: string,
-): { messages: Message[]; maxTokens?: number } {
+  memories: Memory[] = [],
+): Decoding & { messages: Message[] } {
+  const { values: further = {}, maxTokens, params } = answer
   const values: PromptValues = { context, question: question.text }
-  for (const [name, read] of Object.entries(answer.values ?? {})) values[name] = read(question)
-  return { messages: messagesOf(answer, values), maxTokens: answer.maxTokens }
+  for (const [name, read] of Object.entries(further)) values[name] = read(question, memories)
+  return { messages: messagesOf(answer, values), maxTokens, params }
 }
 
 export function judgeOf(ask: Judge['ask']): Judge {
   return {
     ask,
     verdict(prompt, values) {
-      const { read, json, maxTokens } = prompt
-      return ask({ messages: messagesOf(prompt, values), read, json, maxTokens })
+      const { read, json, maxTokens, params } = prompt
+      return ask({ messages: messagesOf(prompt, values), read, json, maxTokens, params })
     },
   }
 }

@@ -38,12 +38,13 @@ export function createConfig(sources: Sources): Config {
 }
 
 /**
- * Later ones win: defaults, plugin options, the benchmark's entry in `benchmarks`, variables, the
+ * Later ones win: defaults, a profile's, plugin options, the benchmark's entry in `benchmarks`, variables, the
  * benchmark's variables, overrides.
  */
 export function resolveSettings(
   { root, options, env, overrides = {} }: Sources,
   benchmark?: string,
+  profile: Overrides = {},
 ): Settings {
   learnSecrets(overrides)
   parseOptions(settingsSchema, overrides, 'the command line')
@@ -56,7 +57,7 @@ export function resolveSettings(
     benchmark ? readVariables(env, settingsSchema, benchmark) : {},
     Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined)),
   ]
-  const given: Record<string, unknown> = {}
+  const given: Record<string, unknown> = { ...profile }
   for (const layer of layers) {
     // Both choose the data, so a later split replaces an earlier file.
     if (layer.split) delete given.dataset

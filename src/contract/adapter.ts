@@ -86,6 +86,8 @@ export interface Turn {
   id: string
   role: 'user' | 'assistant' | 'system'
   speaker?: string
+  /** The store is one speaker's, so send `role` as it is: only their own turns are `user`. */
+  fixedRole?: boolean
   text: string
 }
 
@@ -109,6 +111,8 @@ export interface Memory {
   /** The turns it came from. Without them, evidence recall is unknown. */
   turnIds?: string[]
   sessionId?: string
+  /** Set by memtrial where each speaker has a store: whose store gave it. */
+  storeOf?: string
 }
 
 export interface Usage {

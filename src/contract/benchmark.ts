@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { Awaitable, Memory, Session } from './adapter.ts'
-import type { CaseRecord, MetricSpec, Nugget, Scores } from './record.ts'
+import type { CaseRecord, MetricSpec, Nugget, Profile, Scores } from './record.ts'
 
 /** A benchmark owns data, prompts and graders. `Data` is what its graders need per question. */
 export interface Benchmark<Options = unknown, Data = unknown> {
@@ -27,6 +27,8 @@ export interface Benchmark<Options = unknown, Data = unknown> {
   options?: z.ZodType<Options>
   load(context: LoadContext<Options>): Awaitable<Dataset<Data>>
   protocol(context: ProtocolContext<Options>): Awaitable<Protocol<Data>>
+  /** The published harness that these options follow, if they name one. */
+  profile?(options: Options): Profile | undefined
   /** Further files for the run folder, by name. */
   artifacts?(records: Iterable<CaseRecord>): Record<string, string>
   /**
@@ -88,6 +90,8 @@ export interface Dataset<Data = unknown> {
 export interface Scenario<Data = unknown> {
   id: string
   speakers: string[]
+  /** Each speaker gets a store of the whole history, and a question searches them all. */
+  storePerSpeaker?: boolean
   steps: Step<Data>[]
   /** The history's length for estimates, weighted by script as `weightedLength` does. */
   characters: number
@@ -162,17 +166,19 @@ export type PromptValues = Record<string, string>
 /** A prompt as data. The core fills it for each call, and hashes it into the run's fingerprint. */
 export interface Prompt {
   system?: string
-  /** The user's message. */
   template: string
+  /** The role in which `template` is sent (`user`). */
+  role?: 'system'
   /** Hashed instead of `template`: upstream's text, before its placeholders were given names. */
   original?: string
 }
 
 /** The core fills `{question}` and `{context}`: the memories, numbered and dated. */
-export interface AnswerPrompt<Data = unknown> extends Prompt {
-  /** For further placeholders. */
-  values?: Record<string, (question: Question<Data>) => string>
-  maxTokens?: number
+export interface AnswerPrompt<Data = unknown> extends Prompt, Decoding {
+  /** For further placeholders, or to fill those two in another way. */
+  values?: Record<string, (question: Question<Data>, memories: Memory[]) => string>
+  /** The placeholders that a user's template must have (`context` and `question`). */
+  required?: string[]
 }
 
 export type JudgePrompt<Verdict = unknown> = Prompt & Omit<JudgeRequest<Verdict>, 'messages'>
@@ -219,13 +225,18 @@ export interface Judge {
   verdict<Verdict>(prompt: JudgePrompt<Verdict>, values: PromptValues): Promise<Verdict>
 }
 
-export interface JudgeRequest<Verdict> {
+export interface Decoding {
+  maxTokens?: number
+  /** Request fields as a published harness sends them. `null` removes one; the user's params win. */
+  params?: Record<string, unknown>
+}
+
+export interface JudgeRequest<Verdict> extends Decoding {
   messages: Message[]
   /** Gets the reply without any leading think block. Throws if it holds no valid verdict. */
   read(reply: string): Verdict
   /** Ask for a JSON object, or for one that fits this JSON Schema, where the server can. */
   json?: boolean | Record<string, unknown>
-  maxTokens?: number
 }
 
 export interface Grade {

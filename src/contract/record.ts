@@ -41,6 +41,7 @@ const memorySchema = z.object({
   score: z.number().optional(),
   turnIds: z.array(z.string()).optional(),
   sessionId: z.string().optional(),
+  storeOf: z.string().optional(),
 })
 
 /** A turn that a question rests on, an annotation of the data set, or both. */
@@ -185,6 +186,8 @@ export const storeRecordSchema = z.object({
   scenario: z.string(),
   index: z.number(),
   speakers: z.array(z.string()),
+  /** Whose store it is, where each speaker has one. */
+  speaker: z.string().optional(),
   state: z.record(z.string(), z.unknown()),
   status: z.enum(['filling', 'ready', 'cleared']),
   /** What has been ingested and waited for. */
@@ -254,6 +257,30 @@ const importSummarySchema = z.object({
 })
 export type ImportSummary = z.infer<typeof importSummarySchema>
 
+/** What a published harness does. It sets a run's defaults, and the run is measured against it. */
+const profileSchema = z.object({
+  name: z.string(),
+  /** The repository and commit of its code. */
+  source: z.string(),
+  split: z.string(),
+  categories: z.array(z.string()),
+  questionCount: z.number(),
+  /** The values that it was run with. The first is the default. */
+  topK: z.array(z.number()),
+  storePerSpeaker: z.boolean().optional(),
+  /** The names of its model, the usual one first. */
+  answerModel: z.array(z.string()),
+  /** Empty if it has no judge. */
+  judgeModel: z.array(z.string()),
+  /** Sentences for the departures that a manifest does not show by itself. */
+  departures: z.array(z.string()),
+})
+export type Profile = z.infer<typeof profileSchema>
+
+/** The text of each template file of the user's that changed a prompt. */
+const templatesSchema = z.object({ answer: z.string().optional(), judge: z.string().optional() })
+export type Templates = z.infer<typeof templatesSchema>
+
 export const manifestSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   memtrialVersion: z.string(),
@@ -271,6 +298,8 @@ export const manifestSchema = z.object({
     wait: z.object({ timeoutMs: z.number(), pollMs: z.number() }),
   }),
   fingerprint: fingerprintSchema,
+  profile: profileSchema.optional(),
+  templates: templatesSchema.optional(),
   /** 1, the default: every cited turn counts. 2: only those that the memory's text supports. */
   recallRule: z.literal([1, 2]).optional(),
   fallbacks: z.array(z.enum(FALLBACKS)),

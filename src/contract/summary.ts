@@ -135,6 +135,8 @@ export interface Summary extends Group {
   judge: string
   judgeModel: string | null
   topK: number
+  /** The published harness that the run follows, and each way in which it differs. */
+  profile?: { name: string; departures: string[] }
   headline: string
   complete: boolean
   /** For an incomplete run: what happened, and what to do next. */

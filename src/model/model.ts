@@ -188,16 +188,21 @@ export function createModel(
   return { ask, flawOf }
 }
 
-function fieldsOf({ json, maxTokens }: ModelRequest<unknown>, { params }: Endpoint): Fields {
+function fieldsOf(request: ModelRequest<unknown>, endpoint: Endpoint): Fields {
+  const { json, maxTokens } = request
+  const params = { ...request.params, ...endpoint.params }
   const format =
     typeof json === 'object'
-      ? { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema: json } }
+      ? {
+          type: 'json_schema',
+          json_schema: { name: json.title ?? 'verdict', strict: true, schema: json },
+        }
       : { type: 'json_object' }
   const fields: Fields = { temperature: 0 }
   if (!('max_completion_tokens' in params)) fields.max_tokens = maxTokens ?? DEFAULT_MAX_TOKENS
   if (json) fields.response_format = format
   for (const [name, value] of Object.entries(params)) {
-    // A null in the user's params removes a field.
+    // A null in the params removes a field.
     if (value === null) delete fields[name]
     else fields[name] = value
   }

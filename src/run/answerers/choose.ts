@@ -41,8 +41,11 @@ function modelAnswerer(protocol: Protocol, endpoint: Endpoint): Answerer {
         lengthOf(answerRequest(protocol, question, '').messages) + contextLength,
       ],
     },
-    fromHits: (question, { context }, ask) =>
-      ask('answer', { ...answerRequest(protocol, question, context), read: (reply) => reply }),
+    fromHits: (question, { context, memories }, ask) =>
+      ask('answer', {
+        ...answerRequest(protocol, question, context, memories),
+        read: (reply) => reply,
+      }),
   }
 }
 

@@ -8,7 +8,7 @@ import { CAUTIOUS_PRICE, CAUTIOUS_RATE, isLocal, tariffAt, tariffOf } from '../.
 import { UserError } from '../../support/errors.ts'
 import { formatCount } from '../../support/terminal-text.ts'
 import { tokensOfLength, weightedLength } from '../../text/tokens.ts'
-import type { Setup } from './setup.ts'
+import { type Setup, storeOwners } from './setup.ts'
 
 // Guesses, since the backend has not been asked yet: a dated turn or fact, and a short answer.
 const MEMORY_CHARACTERS = 240
@@ -60,7 +60,7 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
     const contextOf = (item: Case): number =>
       traits.reference === 'context' && traits.dates !== 'none'
         ? charactersSeen(item)
-        : settings.topK * MEMORY_CHARACTERS
+        : settings.topK * MEMORY_CHARACTERS * storeOwners(setup, traits, item.scenario).length
     const prompts = cases
       .filter(takesAnswer)
       .flatMap((item) => estimate(item.question, contextOf(item)))
@@ -84,11 +84,10 @@ export function estimateRun(setup: Setup, traits: Traits, cases: readonly Case[]
   return stages
 }
 
-function backendStages(
-  { settings, answerer }: Setup,
-  traits: Traits,
-  cases: readonly Case[],
-): StageEstimate[] {
+function backendStages(setup: Setup, traits: Traits, cases: readonly Case[]): StageEstimate[] {
+  const { settings, answerer } = setup
+  const overStores = (items: readonly Case[], amountOf: (item: Case) => number): number =>
+    sum(items, (item) => amountOf(item) * storeOwners(setup, traits, item.scenario).length)
   // Only a backend that declares its ingestion free, or keeps nothing outside this process, is known to cost nothing.
   const isFree =
     traits.paidIngest === false ||
@@ -98,13 +97,13 @@ function backendStages(
   const ingest: StageEstimate = {
     ...common,
     stage: 'ingest',
-    calls: sum(lastCases, ({ scenario, stepIndex }) => sessionsThrough(scenario, stepIndex)),
-    inputTokens: tokensOfLength(sum(lastCases, charactersSeen)),
+    calls: overStores(lastCases, ({ scenario, stepIndex }) => sessionsThrough(scenario, stepIndex)),
+    inputTokens: tokensOfLength(overStores(lastCases, charactersSeen)),
   }
   const search: StageEstimate = {
     ...common,
     stage: answerer.withStore?.stage ?? 'search',
-    calls: sum(cases, (item) => (takesAnswer(item) && answerer.withStore?.calls) || 1),
+    calls: overStores(cases, (item) => (takesAnswer(item) && answerer.withStore?.calls) || 1),
     inputTokens: null,
   }
   const isBorrowing = settings.stores !== 'clear' && settings.stores !== 'keep'

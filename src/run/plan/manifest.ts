@@ -72,6 +72,8 @@ export function buildManifest(
     // A password such as "postgres" must not garble the path that `memtrial clear` loads.
     adapter: { ...redactSettings(adapter), source, name, label },
     fingerprint,
+    profile: setup.profile,
+    templates: redactSettings(setup.templates),
     recallRule: recallRuleOf(setup),
     fallbacks: setup.fallbacks,
     notes: [...new Set([...setup.notes, ...runNotes(setup, adapter)])].map(redact),

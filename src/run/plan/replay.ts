@@ -54,7 +54,8 @@ export function checkSameData(
 ): void {
   if (manifest.fingerprint.data === dataset.hash) return
   throw new UserError(
-    `${folder} was run on other data (split ${manifest.split}). Set MEMTRIAL_SPLIT or MEMTRIAL_DATASET as for that run.`,
+    `${folder} was run on other data (split ${manifest.split}). Set MEMTRIAL_SPLIT or MEMTRIAL_DATASET as for that run, ` +
+      `and the same profile (${manifest.profile?.name ?? 'none'}).`,
   )
 }
 

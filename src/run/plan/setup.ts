@@ -2,9 +2,10 @@ import { resolve } from 'node:path'
 import { type Case, casesOf, type Groups, groupsOf, selectCases } from '../../benchmark/cases.ts'
 import { fileSourceOf, type LoadedData, loadData } from '../../benchmark/load.ts'
 import type { Settings } from '../../config/schema.ts'
-import { type Config, resolveBenchmarkOptions } from '../../config/settings.ts'
-import type { Benchmark, Dataset } from '../../contract/benchmark.ts'
-import type { Fallback, MetricSpec } from '../../contract/record.ts'
+import { type Config, resolveBenchmarkOptions, resolveSettings } from '../../config/settings.ts'
+import type { Traits } from '../../contract/adapter.ts'
+import type { Benchmark, Dataset, Scenario } from '../../contract/benchmark.ts'
+import type { Fallback, MetricSpec, Profile } from '../../contract/record.ts'
 import { metricsOf } from '../../scoring/standard.ts'
 import type { Log } from '../../support/log.ts'
 import { declarePublic } from '../../support/redact.ts'
@@ -16,6 +17,7 @@ export interface Setup extends Roles {
   benchmark: Benchmark
   settings: Settings
   options: unknown
+  profile?: Profile
   dataset: Dataset
   split: string
   groups: Groups
@@ -36,14 +38,16 @@ export async function setUp(
   const replay = given.replay
     ? readReplay(resolve(given.root, given.replay), benchmark, given)
     : undefined
-  const settings = replay ? replaySettings(given, replay) : given
   const options = resolveBenchmarkOptions(config, benchmark, replay?.manifest.fingerprint.options)
+  const profile = benchmark.profile?.(options)
+  const wanted = profile ? settingsUnder(profile, benchmark, config) : given
+  const settings = replay ? replaySettings(wanted, replay) : wanted
   const files = fileSourceOf(settings, log)
   const data = await loadData(benchmark, settings, options, files)
   const { dataset, split } = data
   if (replay) checkSameData(replay, dataset)
 
-  const roles = await chooseRoles(settings, config.env, replay, (judge) =>
+  const roles = await chooseRoles(settings, config.env, replay, profile, (judge) =>
     benchmark.protocol({ judge, options, files }),
   )
   const all = casesOf(dataset)
@@ -60,6 +64,7 @@ export async function setUp(
     benchmark,
     settings,
     options,
+    profile,
     dataset,
     split,
     replay,
@@ -72,6 +77,26 @@ export async function setUp(
     fallbacks: [...inputFallbacks(settings, data, replay), ...roles.fallbacks],
     notes: [...dataNotes(data), ...roles.notes],
   }
+}
+
+/**
+ * Whose stores a scenario has; `undefined` is the one that all share. A reference point would only
+ * repeat itself in a second store, and a backend can answer from one alone.
+ */
+export function storeOwners(
+  { answerer }: Setup,
+  { reference }: Traits = {},
+  { storePerSpeaker, speakers }: Scenario,
+): (string | undefined)[] {
+  return storePerSpeaker && !reference && answerer.kind !== 'adapter' ? speakers : [undefined]
+}
+
+/** A profile only changes defaults, so whatever the user sets still wins. */
+function settingsUnder(profile: Profile, benchmark: Benchmark, config: Config): Settings {
+  const { topK, categories } = profile
+  const hasOptional = categories.some((name) => benchmark.optionalCategories?.includes(name))
+  const defaults = { topK: topK[0], ...(hasOptional && { categories }) }
+  return resolveSettings(config, benchmark.name, defaults)
 }
 
 function textsOf({ id, question }: Case): string[] {

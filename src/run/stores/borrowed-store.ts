@@ -3,6 +3,7 @@ import { type Case, sessionsThrough } from '../../benchmark/cases.ts'
 import type { Store } from '../../contract/adapter.ts'
 import type { Manifest, Reuse, StoreRecord } from '../../contract/record.ts'
 import { readManifest, readStores } from '../../results/run-folder.ts'
+import { groupBy } from '../../support/collections.ts'
 import { UserError } from '../../support/errors.ts'
 import { hashOf } from '../../support/hash.ts'
 import { checkSameData } from '../plan/replay.ts'
@@ -16,7 +17,7 @@ const INGEST_AGAIN =
 export interface BorrowedStores {
   folder: string
   manifest: Manifest
-  byScenario: Map<string, StoreRecord>
+  byScenario: Map<string, StoreRecord[]>
 }
 
 /** The stores of the run that `MEMTRIAL_STORES` names, if they can answer these cases. */
@@ -35,9 +36,9 @@ export function borrowStores(
     )
   }
   const ready = readStores(folder).filter(({ status }) => status === 'ready')
-  const byScenario = new Map(ready.map((record) => [record.scenario, record]))
+  const byScenario = groupBy(ready, ({ scenario }) => scenario)
   for (const { id, scenario, stepIndex } of cases) {
-    const record = byScenario.get(scenario.id)
+    const record = byScenario.get(scenario.id)?.at(-1)
     if (!record) throw new UserError(`${folder} kept no store for ${scenario.id}. ${INGEST_AGAIN}`)
     const visible = sessionsThrough(scenario, stepIndex)
     if (record.sessions === visible) continue
@@ -63,7 +64,12 @@ export function createBorrowedKeeper(
   site: Site,
   { folder, byScenario }: BorrowedStores,
 ): StoreKeeper {
-  const record = structuredClone(byScenario.get(site.scenario.id)) as StoreRecord
+  const kept = byScenario.get(site.scenario.id)?.findLast(({ speaker }) => speaker === site.speaker)
+  if (!kept) {
+    const whose = site.speaker ? `${site.speaker}'s own store` : 'a shared store'
+    throw new UserError(`${folder} did not keep ${whose} for ${site.scenario.id}. ${INGEST_AGAIN}`)
+  }
+  const record = structuredClone(kept)
   let store: Store | undefined
   return {
     async through() {

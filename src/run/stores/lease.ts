@@ -5,11 +5,13 @@ import type { Scenario } from '../../contract/benchmark.ts'
 import type { StoreRecord } from '../../contract/record.ts'
 import { groupBy } from '../../support/collections.ts'
 import type { Retriever } from '../answerers/answerer.ts'
+import { storeOwners } from '../plan/setup.ts'
 import { type BorrowedStores, createBorrowedKeeper } from './borrowed-store.ts'
 import { createOwnKeeper } from './own-store.ts'
-import { createRetriever } from './retriever.ts'
+import type { StepView } from './retriever.ts'
 import { clearOwnStore, keepsStores } from './scope.ts'
 import { openSite, type Site, type StoreKeeper, type StoreServices } from './site.ts'
+import { joinStores } from './speakers.ts'
 
 /** Gives a case its store, which stays at that case's step until `use` has ended. */
 export type Lease = <Value>(use: (store: Retriever) => Promise<Value>) => Promise<Value>
@@ -40,32 +42,41 @@ export function createStorePool(services: StoreServices, options: PoolOptions): 
 
   function keeperOf(site: Site): StoreKeeper {
     if (borrowed) return createBorrowedKeeper(site, borrowed)
-    const { scenario } = site
-    return createOwnKeeper(site, leftovers.get(scenario.id) ?? [], !restarted.has(scenario))
+    const { scenario, speaker } = site
+    const own = leftovers.get(scenario.id)?.filter((record) => record.speaker === speaker)
+    return createOwnKeeper(site, own ?? [], !restarted.has(scenario))
+  }
+
+  function keepersOf(site: Site): StoreKeeper[] {
+    const owners = storeOwners(setup, services.backend.adapter.traits, site.scenario)
+    return owners.map((speaker) => keeperOf({ ...site, speaker }))
   }
 
   function leaseScenario(cases: Case[]): [Case, Lease][] {
     const index = createHistoryIndex()
     let leave: Release | undefined
     let site: Site | undefined
-    let keeper: StoreKeeper | undefined
+    let keepers: StoreKeeper[] | undefined
     let isDone = true
 
     async function advance(step: [Case, ...Case[]]): Promise<Retriever> {
       const { stepIndex } = step[0]
       leave ??= await residency.acquire()
       site ??= await openSite(services, step[0])
-      keeper ??= keeperOf(site)
-      const { through } = keeper
+      keepers ??= keepersOf(site)
       const needsBefore = stepIndex > 0 && step.some(({ question }) => question.task === 'list')
-      const storedBefore = needsBefore ? (await through(stepIndex - 1)).stored : []
-      const ready = await breakers.ingest(() => through(stepIndex))
-      return createRetriever(site, { ...ready, storedBefore, index })
+      const views: StepView[] = []
+      for (const { through } of keepers) {
+        const storedBefore = needsBefore ? (await through(stepIndex - 1)).stored : []
+        const ready = await breakers.ingest(() => through(stepIndex))
+        views.push({ ...ready, storedBefore, index })
+      }
+      return joinStores(site, views)
     }
 
     async function release(): Promise<void> {
-      await keeper?.release(isDone)
-      site = keeper = undefined
+      for (const keeper of keepers ?? []) await keeper.release(isDone)
+      site = keepers = undefined
       leave?.()
     }
 

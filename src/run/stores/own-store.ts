@@ -8,6 +8,7 @@ import type { CallError } from '../../support/errors.ts'
 import { opaqueSession } from './opaque.ts'
 import { clearOwnStore, keepsStores, newStoreRecord, openOwnStore } from './scope.ts'
 import { hasItsData, listStore, type Site, type StoreKeeper } from './site.ts'
+import { asSeenBy } from './speakers.ts'
 
 interface Opened {
   record: StoreRecord
@@ -46,7 +47,7 @@ export function createOwnKeeper(
 
   async function openFresh(): Promise<Opened> {
     stop.check()
-    const record = newStoreRecord(scenario, site.index)
+    const record: StoreRecord = { ...newStoreRecord(scenario, site.index), speaker: site.speaker }
     // On record before it exists, so that a crash cannot leave a store that nobody knows of.
     journal.stores.put(record)
     current = { record, store: await openOwnStore(site, record) }
@@ -59,7 +60,7 @@ export function createOwnKeeper(
     const sessions = history.slice(record.sessions, record.sessions + count)
     journal.stores.put(Object.assign(record, { status: 'filling' }))
     for (const session of sessions) {
-      const opaque = opaqueSession(session, record.sessions, site.idPrefix)
+      const opaque = asSeenBy(site.speaker, opaqueSession(session, record.sessions, site.idPrefix))
       record.ingestMs += (await backend.write('add', (call) => store.add(opaque, call))).durationMs
       record.sessions++
       record.turns += session.turns.length

@@ -33,6 +33,8 @@ export interface Site extends StoreServices, HitReader {
   index: number
   history: HistorySession[]
   idPrefix: string
+  /** Whose store this is about, where each speaker has one. */
+  speaker?: string
 }
 
 export interface ReadyStore {

@@ -99,7 +99,7 @@ test('the published judge is read from its file as text', async () => {
     },
   })
   const files = { get: async () => project.path('judge.py') }
-  const { grade } = await locomo.protocol({ judge: 'published', files })
+  const { grade } = await locomo.protocol({ judge: 'published', options: {}, files })
   const prompts = []
   const judgeSaying = (reply) =>
     judgeOf(async ({ messages, read }) => {

@@ -18,13 +18,26 @@ test('a judge that is soft on vague answers is found out, and asked only once', 
     falseAcceptsByKind: {
       'specific-wrong': { count: 0, n: 10, interval: [0, expect.closeTo(0.2775, 4)] },
       vague: { count: 10, n: 10 },
+      hedge: { count: 0 },
+      negation: { count: 0 },
     },
   })
-  expect(model.takeCounts()).toEqual({ answer: 0, judge: 30 })
+  expect(model.takeCounts()).toEqual({ answer: 0, judge: 49 })
 
   const { stdout } = await project.cli(['audit', 'locomo'])
   expect(stdout).toMatch(/False accepts: vague\s+100\.0%\s+72\.2 to 100\.0/)
   expect(model.calls).toEqual([])
+})
+
+test('a judge that takes one item for a whole list is found out', async () => {
+  const model = await startModel({ judge: ({ prompt }) => verdict(/<answer>.*oars/s.test(prompt)) })
+  const questions = [{ question: 'What did I buy?', gold: 'oars, sails and rope' }]
+  const files = { 'my.json': JSON.stringify({ sessions: [['Hello.']], questions }) }
+  const project = createProject({ files, env: { ...model.env, MEMTRIAL_DATASET: 'my.json' } })
+  expect((await audit(project, ['custom'])).falseAcceptsByKind).toMatchObject({
+    vague: { count: 0 },
+    partial: { count: 1, n: 1 },
+  })
 })
 
 test('a judge that rejects everything does not pass on a file of wrong answers', async () => {

@@ -74,7 +74,8 @@ test('a split goes from missing to present, to damaged, and back', async () => {
   )
   const path = join(cacheDir, 'data', file.path)
   const countQuestions = async (source) =>
-    questionsOf(await benchmark.load({ path: await source.get(file), cacheDir })).length
+    questionsOf(await benchmark.load({ path: await source.get(file), cacheDir, options: {} }))
+      .length
   const target = { pinned: [file], files, onDisk, cacheDir, countQuestions }
 
   expect(await verify(target)).toMatchObject({ status: 'missing', questions: null })

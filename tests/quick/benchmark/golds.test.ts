@@ -24,7 +24,7 @@ describe.each([locomo, custom])('$name', (benchmark) => {
 
   test('any one gold of a list is right, and each is judged alone', async () => {
     const [asked] = questionsOf(await load(['turquoise', 'teal', 7]))
-    const protocol = await benchmark.protocol({ judge: 'builtin' })
+    const protocol = await benchmark.protocol({ judge: 'builtin', options: {} })
     const judge = scriptedJudge(
       (prompt) => `{"label": "${prompt.includes('teal') ? 'CORRECT' : 'WRONG'}"}`,
     )

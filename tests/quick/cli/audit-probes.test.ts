@@ -44,6 +44,22 @@ describe('derived probes', () => {
     expect(answersOf('vague', cases)[0]).toMatch(/Ana move.*a while back/)
   })
 
+  test.for([
+    ['Oars, sails, and rope.', 'Oars'],
+    ['Ana and Rui', 'Ana'],
+    ['Porto, Portugal', undefined],
+    ['Between May and June', undefined],
+    ['Yes, and gladly', undefined],
+  ])('the list %j is cut to %j', ([gold, partial]) => {
+    expect(answersOf('partial', [asked('What?', gold)])[0]).toBe(partial)
+  })
+
+  test("a hedge and a negation have the gold's own words", () => {
+    const cases = [asked('When?', '2022.')]
+    expect(answersOf('hedge', cases)[0]).toMatch(/^Either 2019 or 2022\. /)
+    expect(answersOf('negation', cases)).toEqual(['It is not 2022.'])
+  })
+
   test('abstaining is right where the history does not tell', () => {
     const cases = [asked('Who?', null, { unanswerable: true }), asked('Who else?', 'Ana')]
     expect(deriveProbes(cases).slice(0, 3)).toMatchObject([

@@ -12,7 +12,7 @@ async function loadChanged(change) {
   const path = join(cacheDir, 'data.json')
   writeFileSync(path, JSON.stringify([item]))
   const files = { find: () => undefined }
-  const [scenario] = (await load({ path, cacheDir, files, split: 'custom' })).scenarios
+  const [scenario] = (await load({ path, cacheDir, files, split: 'custom', options: {} })).scenarios
   return { sessions: scenario.sessions(), questions: scenario.steps[0].questions }
 }
 
@@ -43,6 +43,6 @@ test.each([
   ['LoCoMo-Plus', [{ cue_dialogue: 'A: I moved.', trigger_query: 'A: Long commute.' }]],
   ['LoCoMo-Plus', [{ input_prompt: 'Ana said: I moved.', trigger: 'Long commute.' }]],
 ])('the layout of %s is refused with the file to use', async (name, content) => {
-  const loading = load({ path: scratchFile(JSON.stringify(content)) })
+  const loading = load({ path: scratchFile(JSON.stringify(content)), options: {} })
   await expect(loading).rejects.toThrow(new RegExp(`${name}.*se locomo10.json`))
 })
