@@ -6,6 +6,7 @@ import { codeOf, messageOf, UserError } from '../support/errors.ts'
 
 /** As long as undici gives a direct connection. */
 const TUNNEL_TIMEOUT_MS = 10_000
+const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/
 
 type Undici = typeof import('undici')
 
@@ -18,7 +19,7 @@ export type FetchOptions = Pick<RequestInit, 'method' | 'headers' | 'signal' | '
 
 /** Like `fetch`: it follows redirects, encodes forms and unpacks compressed replies. */
 export async function fetchUrl(url: string | URL, options: FetchOptions): Promise<Response> {
-  const { undici, dispatcher } = await connect()
+  const { undici, dispatcher } = await connect(url)
   const { body } = options
   if (!(body instanceof FormData)) return undici.fetch(url, { ...options, body, dispatcher })
   // undici does not recognise the FormData of Node's own copy of it.
@@ -44,7 +45,7 @@ export interface PlainReply {
 
 /** One exchange, with the bytes as they come, at a fraction of the CPU time of `fetchUrl`. */
 export async function requestUrl(url: string | URL, request: PlainRequest): Promise<PlainReply> {
-  const { undici, dispatcher } = await connect()
+  const { undici, dispatcher } = await connect(url)
   const { statusCode, headers, body } = await undici.request(url, { ...request, dispatcher })
   const get = (name: string): string | null => headers[name.toLowerCase()]?.toString() ?? null
   return { status: statusCode, headers: { get }, allHeaders: headers, body }
@@ -70,19 +71,29 @@ function proxies(): { httpProxy?: string; httpsProxy?: string } {
   return { httpProxy: http_proxy ?? HTTP_PROXY, httpsProxy: https_proxy ?? HTTPS_PROXY }
 }
 
-async function connect(): Promise<{ undici: Undici; dispatcher: Dispatcher }> {
+/** A proxy on another machine cannot reach this one's loopback, so it must not get those requests. */
+export function skipsProxy(url: string | URL): boolean {
+  const { protocol, hostname } = new URL(url)
+  const { httpProxy, httpsProxy } = proxies()
+  const proxy = (protocol === 'https:' && httpsProxy) || httpProxy || ''
+  return LOOPBACK.test(hostname) && URL.canParse(proxy) && !LOOPBACK.test(new URL(proxy).hostname)
+}
+
+async function connect(url: string | URL): Promise<{ undici: Undici; dispatcher: Dispatcher }> {
   // It takes a tenth of a second to load, which a run without requests need not spend.
   loading ??= import('undici')
   const undici = await loading
-  const key = JSON.stringify(proxies())
-  const dispatcher = agents.get(key) ?? createAgent(undici)
+  const isDirect = skipsProxy(url)
+  const key = JSON.stringify([proxies(), isDirect])
+  const dispatcher = agents.get(key) ?? createAgent(undici, isDirect)
   agents.set(key, dispatcher)
   return { undici, dispatcher }
 }
 
-function createAgent({ EnvHttpProxyAgent, Pool }: Undici): Dispatcher {
+function createAgent({ EnvHttpProxyAgent, Pool }: Undici, isDirect: boolean): Dispatcher {
   try {
     return new EnvHttpProxyAgent({
+      noProxy: isDirect ? '*' : undefined,
       // Many proxies open tunnels to port 443 only.
       proxyTunnel: false,
       // Both limits are 300 s by default. As options of the agent, they would miss a proxy's pool.

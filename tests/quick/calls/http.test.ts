@@ -8,7 +8,7 @@ import { request } from 'undici'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { createHttp } from '../../../src/adapter/http.ts'
-import { fetchUrl, requestUrl } from '../../../src/calls/http.ts'
+import { fetchUrl, requestUrl, skipsProxy } from '../../../src/calls/http.ts'
 import { listen, readBody, sendJson, serve } from '../../support/server.ts'
 
 const undiciClock = createRequire(import.meta.url)('undici/lib/util/timers.js')
@@ -77,6 +77,17 @@ test('HTTPS_PROXY is asked for a tunnel, and a failure mentions the proxy', asyn
   vi.stubEnv('HTTPS_PROXY', `http://127.0.0.1:${proxy.address().port}`)
   await expect(viaAdapter(url.replace('http', 'https'))).rejects.toThrow(/got no reply.*NO_PROXY/)
   expect(tunnels).toEqual([new URL(url).host])
+})
+
+test('loopback is reached directly, unless the proxy is there too', () => {
+  const local = ['http://localhost:8888', 'http://127.0.0.2', 'https://[::1]', 'http://a.localhost']
+  const targets = [...local, 'http://127.0.0.1.example', 'https://models.example']
+  vi.stubEnv('HTTP_PROXY', 'http://proxy.example:3128')
+  expect(targets.filter((url) => skipsProxy(url))).toEqual(local)
+  vi.stubEnv('HTTPS_PROXY', 'http://localhost:3128')
+  expect(targets.filter((url) => skipsProxy(url))).toEqual(
+    local.filter((url) => url.startsWith('http:')),
+  )
 })
 
 test('a process with a proxy prints no warning', async () => {
