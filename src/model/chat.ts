@@ -1,5 +1,6 @@
+import type OpenAI from 'openai'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
-import { basicAuthorization, proxyHint, reasonOf, requestUrl } from '../calls/http.ts'
+import { basicAuthorization, fetchUrl, proxyHint, reasonOf } from '../calls/http.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
 import { CallError, type FailureKind, isUserError } from '../support/errors.ts'
 import { failureOf, parseJson, quote, readCompletion } from './completion.ts'
@@ -69,42 +70,36 @@ interface Received {
 
 export function createChat(endpoint: Endpoint): Chat {
   const { role, baseUrl, model } = endpoint
-  const headers = headersOf(endpoint)
+  let client: Promise<OpenAI> | undefined
   const learnt = new Set<Workaround>(takesNoReasoning(model) ? [RENAME_LIMIT] : [])
 
-  async function call(path: string, signal: AbortSignal, json?: object): Promise<Received> {
-    const { origin, pathname, search } = new URL(baseUrl)
-    const url = origin + pathname.replace(/(?:\/chat\/completions)?\/?$/, path) + search
+  async function call(request: (sdk: OpenAI) => Promise<Response>): Promise<Received> {
+    client ??= createClient(endpoint)
     try {
-      const method = json ? 'POST' : 'GET'
-      const response = await requestUrl(url, {
-        method,
-        headers,
-        body: JSON.stringify(json),
-        signal,
-      })
-      const text = await response.body.text()
-      return { ...response, body: parseJson(text) ?? text }
+      const response = await request(await client)
+      const text = await response.text()
+      return { status: response.status, headers: response.headers, body: parseJson(text) ?? text }
     } catch (error) {
-      if (isUserError(error)) throw error
+      const { status, headers, error: body, cause } = Object(error)
+      if (status) return { status, headers, body }
+      if (isUserError(cause)) throw cause
       const message = `no reply from ${baseUrl} (${reasonOf(error)}). Check that the server is running, and MEMTRIAL_${role.toUpperCase()}_BASE_URL.${proxyHint()}`
       throw new CallError('transient', message, { cause: error })
     }
   }
 
   const listModels = async (): Promise<unknown> =>
-    (await call('/models', AbortSignal.timeout(LISTING_TIMEOUT_MS))).body
+    (await call((sdk) => sdk.get('/models', { timeout: LISTING_TIMEOUT_MS }).asResponse())).body
 
   async function chat(body: Body, signal: AbortSignal, tried: Workaround[] = []): Promise<Reply> {
     const fields = WORKAROUNDS.filter((each) => learnt.has(each) || tried.includes(each)).reduce(
       (rest, workaround) => workaround.apply(rest) ?? rest,
       body.fields,
     )
-    const received = await call('/chat/completions', signal, {
-      ...fields,
-      model,
-      messages: body.messages,
-    })
+    const request = { ...fields, model, messages: body.messages }
+    const received = await call((sdk) =>
+      sdk.chat.completions.create(request, { signal }).asResponse(),
+    )
     if (received.status >= 300) {
       const refusal = refusalOf(received)
       const workaround = WORKAROUNDS.find(
@@ -121,18 +116,39 @@ export function createChat(endpoint: Endpoint): Chat {
   return chat
 }
 
-function headersOf({ baseUrl, apiKey }: Endpoint): Record<string, string | undefined> {
-  const url = new URL(baseUrl)
-  const isOpenAi = url.hostname === 'api.openai.com'
-  return {
-    'content-type': 'application/json',
-    'user-agent': 'memtrial',
-    authorization: url.username ? basicAuthorization(url) : `Bearer ${apiKey?.trim() ?? 'none'}`,
-    // Azure's deployment URLs take the key in a header of their own.
-    'api-key': url.searchParams.has('api-version') ? apiKey : undefined,
-    'openai-organization': (isOpenAi && process.env.OPENAI_ORG_ID) || undefined,
-    'openai-project': (isOpenAi && process.env.OPENAI_PROJECT_ID) || undefined,
+async function createClient({ baseUrl, apiKey }: Endpoint): Promise<OpenAI> {
+  // A run that calls nothing never loads the SDK.
+  const { OpenAI, APIError } = await import('openai')
+  class Client extends OpenAI {
+    /** The SDK keeps only a body's `error`, which some servers lack and others put a bill beside. */
+    protected override makeStatusError(
+      status: number,
+      body: object,
+      text: string | undefined,
+      headers: Headers,
+    ) {
+      return new APIError(status, body ?? text, text, headers)
+    }
   }
+  const url = new URL(baseUrl)
+  const headers: Record<string, string> = {}
+  if (url.username) headers.authorization = basicAuthorization(url)
+  // Azure's deployment URLs take the key in a header of their own.
+  if (apiKey && url.searchParams.has('api-version')) headers['api-key'] = apiKey
+  return new Client({
+    baseURL: url.origin + url.pathname.replace(/\/chat\/completions\/?$/, ''),
+    apiKey: apiKey ?? 'none',
+    // The SDK would send the organisation and project in OPENAI_* to any host.
+    ...(url.hostname !== 'api.openai.com' && { organization: null, project: null }),
+    defaultQuery: Object.fromEntries(url.searchParams),
+    defaultHeaders: headers,
+    maxRetries: 0,
+    // The caller's signal is the deadline.
+    timeout: 2 ** 31 - 1,
+    fetch: fetchUrl as typeof fetch,
+    // A redirect is a mistake in the URL, and must not take a prompt elsewhere.
+    fetchOptions: { redirect: 'manual' },
+  })
 }
 
 /** Servers put an error's fields under `error`, or beside it, or send only text. */

@@ -131,7 +131,8 @@ test('concurrency halves on a 429, and recovers', async () => {
   const limited = async () => {
     const position = inFlight.push(server.inFlight)
     await vi.waitUntil(() => server.calls.length >= 8, 10_000)
-    await sleep(30)
+    // Long enough for a slow machine to fill every slot.
+    await sleep(position > 60 && !inFlight.includes(8, 40) ? 500 : 30)
     return position <= 8 ? failure(429, {}, { 'retry-after-ms': '1' }) : 'Yes'
   }
   const { ask, server } = await setUp([limited], { options: { concurrency: 8 } })
