@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { createJobs } from './speed/jobs.js'
+import { createJobs, generateLargestSplit } from './speed/jobs.js'
 import { startModel } from './speed/model.js'
 
 const ROUNDS = 7
@@ -45,14 +45,17 @@ async function main() {
   const model = await startModel()
   try {
     const best = await measure(createJobs(folder, dataset, model))
+    const largestSplit = generateLargestSplit(folder)
     console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`)
-    console.table(best)
-    const { bare, full, cached, empty, noModel, tenfold } = best
+    console.table({ ...best, largestSplit })
+    const { bare, full, cached, empty, noModel, generated, tenfold } = best
     check('With a model, over the bare run', full.seconds / bare.seconds, 1.2)
     check('Its largest process, in MB', full.megabytes, 300)
     check('With no model, over empty cases', noModel.seconds / empty.seconds, 3.5)
     check('Fully cached, over empty cases', cached.seconds / empty.seconds, 3.5)
     check('CPU for ten times the questions', tenfold.cpuSeconds / noModel.cpuSeconds, 11)
+    check('The generated benchmark, over LoCoMo', generated.seconds / noModel.seconds, 2)
+    check('Generating its 10m split, in MB', largestSplit.megabytes, 1000)
   } finally {
     await model.close()
     rmSync(folder, { recursive: true, force: true })

@@ -1,4 +1,5 @@
 import assert from 'node:assert'
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { installInto } from '../../../tests/support/build.ts'
@@ -20,6 +21,8 @@ function projectFiles(dataset) {
       export default { plugins: [memtrial({ adapter: 'bm25', topK: 10, concurrency: ${CONCURRENCY} })] }`,
     'benches/locomo/locomo.eval.ts': `import { describeBenchmark } from 'memtrial/vitest'
       await describeBenchmark('locomo')`,
+    'benches/generated/generated.eval.ts': `import { describeBenchmark } from 'memtrial/vitest'
+      await describeBenchmark('generated')`,
     'plain.config.js': `export default { test: { maxConcurrency: ${CONCURRENCY}, include: ['*.plain.js'] } }`,
     'bare.plain.js': readFileSync(join(import.meta.dirname, 'bare.js')),
     'empty.plain.js': `import { test } from 'vitest'
@@ -62,6 +65,13 @@ export function createJobs(parent, dataset, model) {
     cached: () => run(['benches/locomo'], withModel),
     empty: () => run(['--config=plain.config.js', 'empty']),
     noModel: () => run(['benches/locomo']),
+    generated: () => run(['benches/generated'], { MEMTRIAL_DATASET: undefined }),
     tenfold: () => run(['benches/locomo'], { MEMTRIAL_DATASET: 'tenfold.json' }),
   }
+}
+
+/** Generates the `10m` split once, in the project that `createJobs` made. */
+export function generateLargestSplit(parent) {
+  const script = join(import.meta.dirname, 'largest-split.js')
+  return JSON.parse(execFileSync(process.execPath, [script, join(parent, 'project')]))
 }
