@@ -1,10 +1,12 @@
 import type { Manifest, SlimRecord } from '../src/contract/record.ts'
 import type { Group, Summary } from '../src/contract/summary.ts'
+import { isRankingMetric } from '../src/scoring/ranking.ts'
 import {
   CAUSES_BY_CATEGORY_KEY,
   causeAdvice,
   causesByCategoryTable,
   causeTable,
+  causeWords,
 } from './content/causes.ts'
 import {
   groupTable,
@@ -17,6 +19,7 @@ import {
 import { provenanceTable, titleOf } from './content/run.ts'
 import { describeCost, describeIngested, latencyTable, tokenTable } from './content/usage.ts'
 import { caseTable, flipTables, nuggetTable, type Room } from './markdown/cases.ts'
+import { retrievalSection } from './markdown/retrieval.ts'
 import { gateBlock, overview } from './markdown/status.ts'
 import { folded, joinBlocks, markdownTable, markdownText, section } from './text/markdown.ts'
 
@@ -33,7 +36,9 @@ export function formatReport(
   records: readonly SlimRecord[],
 ): string {
   const specs = measuredMetrics(summary, manifest)
-  const wrong = records.filter(({ correct }) => correct === false)
+  const wrong = records.filter(({ correct, cause }) => correct === false || cause)
+  const words = causeWords(summary)
+  const unranked = specs.filter((spec) => !isRankingMetric(spec))
   const causesByCategory = markdownTable(causesByCategoryTable(summary))
   const blocks = [
     `# ${markdownText(titleOf(summary, manifest))}`,
@@ -42,18 +47,19 @@ export function formatReport(
     section(
       'Scores',
       markdownTable(metricTable(summary, specs)),
-      markdownTable(groupTable('Category', selectedGroups(summary.categories), specs)),
-      markdownTable(groupTable('Tag', selectedGroups(summary.tags), specs)),
+      markdownTable(groupTable('Category', selectedGroups(summary.categories), unranked)),
+      markdownTable(groupTable('Tag', selectedGroups(summary.tags), unranked)),
       ...runFootnotes(summary).map(markdownText),
     ),
     section(
-      'Why answers were wrong',
+      words.title,
       markdownTable(causeTable(summary)),
       ...causeAdvice(summary),
       causesByCategory && CAUSES_BY_CATEGORY_KEY,
       causesByCategory,
-      folded('Wrong answers', caseTable(wrong, REPORT_ROOM)),
+      folded(words.cases, caseTable(wrong, REPORT_ROOM)),
     ),
+    retrievalSection(summary, specs.filter(isRankingMetric)),
     section('Rubric nuggets', nuggetTable(records, REPORT_ROOM)),
     section(
       'Latency and cost',
@@ -85,7 +91,7 @@ export function formatPullRequest(
     overview(summary, manifest),
     markdownTable(groupTable('Category', groups, leadingMetrics(specs))),
     ...runFootnotes(summary).map(markdownText),
-    folded('Why answers were wrong', markdownTable(causeTable(summary))),
+    folded(causeWords(summary).title, markdownTable(causeTable(summary))),
     flipTables(summary.gate.baseline, records, COMMENT_ROOM),
     folded(
       'Other metrics, latency and cost',

@@ -1,6 +1,7 @@
 import colors from 'picocolors'
-import type { Manifest } from '../src/contract/record.ts'
+import type { Manifest, MetricSpec } from '../src/contract/record.ts'
 import type { Group, Summary } from '../src/contract/summary.ts'
+import { isRankingMetric } from '../src/scoring/ranking.ts'
 import { oneLine, shorten } from '../src/support/terminal-text.ts'
 import { causeAdvice, causeTable } from './content/causes.ts'
 import { gateStory, type Tone } from './content/gate.ts'
@@ -13,6 +14,7 @@ import {
   runFootnotes,
   selectedGroups,
 } from './content/metrics.ts'
+import { describeProbe } from './content/retrieval.ts'
 import { describeCounts, describeErrors, notesOf, setupOf, titleOf } from './content/run.ts'
 import { describeCost, latenciesOf } from './content/usage.ts'
 import { formatDuration } from './text/plain.ts'
@@ -20,6 +22,7 @@ import { footnote, paragraph, screen, terminalTable, verbatim } from './text/ter
 
 const MAX_ERROR_LENGTH = 400
 const MAX_METRICS_SHOWN = 12
+const MAX_SEARCH_METRICS_SHOWN = 8
 const MAX_FLIPS_SHOWN = 5
 const LEAD_WIDTH = 9
 
@@ -34,7 +37,8 @@ const PAINTS: Record<Tone, (text: string) => string> = {
 export function formatScores(summary: Summary, manifest: Manifest, folder: string): string {
   const specs = measuredMetrics(summary, manifest)
   const others = specs.slice(1)
-  const unshown = others.length - MAX_METRICS_SHOWN
+  const shown = metricsToShow(others, manifest)
+  const unshown = others.length - shown.length
   const groups: [string, Group][] = [...selectedGroups(summary.categories), ['overall', summary]]
   const notes = notesOf(summary).flatMap((note, at) => labelled(at === 0 ? 'Notes' : '', note))
   return screen([
@@ -44,11 +48,15 @@ export function formatScores(summary: Summary, manifest: Manifest, folder: strin
     ],
     terminalTable(groupTable('Category', groups, leadingMetrics(specs))),
     [
-      ...terminalTable(metricTable(summary, chiefMetrics(others, MAX_METRICS_SHOWN))),
+      ...terminalTable(metricTable(summary, shown)),
       ...footnote(unshown > 0 ? `And ${unshown} more in report.md.` : ''),
       ...runFootnotes(summary).flatMap(footnote),
     ],
-    [...terminalTable(causeTable(summary)), ...causeAdvice(summary).flatMap(footnote)],
+    [
+      ...terminalTable(causeTable(summary)),
+      ...causeAdvice(summary).flatMap(footnote),
+      ...describeProbe(summary).flatMap((text) => paragraph(text)),
+    ],
     [
       ...latencyLines(summary),
       ...labelled('Cost', describeCost(summary)),
@@ -58,6 +66,18 @@ export function formatScores(summary: Summary, manifest: Manifest, folder: strin
     ],
     troubleLines(summary),
   ])
+}
+
+/** Ranks earn their place on the screen only where search is all that was run. */
+function metricsToShow(specs: MetricSpec[], { until }: Manifest): MetricSpec[] {
+  if (until === 'search') {
+    const chief = specs.filter(({ name }) => name !== 'evidenceHit' && name !== 'ndcg')
+    return chiefMetrics(chief, MAX_SEARCH_METRICS_SHOWN)
+  }
+  return chiefMetrics(
+    specs.filter((spec) => !isRankingMetric(spec)),
+    MAX_METRICS_SHOWN,
+  )
 }
 
 /** The last lines of every run. */

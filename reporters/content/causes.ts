@@ -6,6 +6,8 @@ import type { Table } from '../text/plain.ts'
 import { NO_VALUE } from '../text/plain.ts'
 import { selectedGroups } from './metrics.ts'
 
+type CauseWords = Record<'title' | 'cases' | 'metric', string>
+
 export function causesOf(group: Group): [Cause['name'], CauseTotal][] {
   return CAUSES.flatMap((name) => {
     const total = group.causes[name]
@@ -17,9 +19,22 @@ export function pointsOf({ cost }: Pick<CauseTotal, 'cost'>): string {
   return (cost * 100).toFixed(1)
 }
 
+/** The words for a run's causes. Without a judge, they are those of missed evidence. */
+export function causeWords({ causeMetric: metric = 'accuracy' }: Summary): CauseWords {
+  return metric === 'recall'
+    ? { title: 'Why evidence was missed', cases: 'Questions', metric }
+    : { title: 'Why answers were wrong', cases: 'Wrong answers', metric }
+}
+
 export function causeTable(summary: Summary): Table {
+  const { cases, metric } = causeWords(summary)
   return {
-    head: ['Cause', 'Wrong answers', 'Of them estimated', 'Accuracy points lost'],
+    head: [
+      'Cause',
+      cases,
+      'Of them estimated',
+      metric === 'accuracy' ? 'Accuracy points lost' : `Points of ${metric} lost`,
+    ],
     rows: causesOf(summary).map(([name, total]) => [
       CAUSE_LABELS[name],
       formatCount(total.count),
@@ -41,7 +56,7 @@ export function causeAdvice(summary: Summary): string[] {
 }
 
 export const CAUSES_BY_CATEGORY_KEY =
-  "Points of each category's accuracy that a cause costs, with the wrong answers in brackets."
+  'The points that a cause costs each category, with the number of questions in brackets.'
 
 export function causesByCategoryTable(summary: Summary): Table {
   const names = causesOf(summary).map(([name]) => name)

@@ -7,7 +7,15 @@ import { formatInterval, formatValue, NO_VALUE } from '../text/plain.ts'
 
 export const INTERVAL_HEAD = '95% interval'
 
-const FAMILIAR_METRICS = ['f1', 'bleu', 'evidenceRecall', 'contextTokens']
+const FAMILIAR_METRICS = [
+  'f1',
+  'bleu',
+  'evidenceRecall',
+  'textRecall',
+  'contextTokens',
+  'sessionRecall',
+  'mrr',
+]
 const UNMEASURED: Measurement = { value: null, n: 0, interval: null }
 
 export function measurementOf(group: Group, spec: MetricSpec): Measurement {
@@ -27,7 +35,8 @@ export function measuredMetrics(summary: Summary, manifest: Manifest): MetricSpe
 
 /** For a narrow table: the first metric, and one each of the answers' text and of search. */
 export function leadingMetrics(specs: MetricSpec[]): MetricSpec[] {
-  return specs.filter(({ name }, at) => at === 0 || name === 'f1' || name === 'evidenceRecall')
+  const recall = specs.find(({ name }) => name === 'evidenceRecall' || name === 'textRecall')
+  return specs.filter((spec, at) => at === 0 || spec.name === 'f1' || spec === recall)
 }
 
 /** Cuts a long list in its order, but keeps the metrics that readers look for on any benchmark. */

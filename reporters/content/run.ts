@@ -2,6 +2,7 @@ import type { Fallback, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import { counted, formatValue, type Table } from '../text/plain.ts'
+import { describeEstimates, describeGaps } from './retrieval.ts'
 
 const FALLBACK_NAMES: Record<Fallback, (summary: Summary) => string> = {
   adapter: (summary) => `the ${summary.adapter} adapter`,
@@ -23,6 +24,7 @@ export function setupOf(summary: Summary): string[] {
     `split ${summary.split}`,
     ...(summary.profile ? [`profile ${summary.profile.name}`] : []),
     `top-k ${summary.topK}`,
+    ...(summary.contextBudget ? [`context budget ${formatCount(summary.contextBudget)}`] : []),
     `answerer ${summary.answerer}`,
     `judge ${judgeOf(summary)}`,
   ]
@@ -48,7 +50,13 @@ export function describeFallbacks(summary: Summary): string[] {
 
 /** What a reader must know before quoting the scores. */
 export function notesOf(summary: Summary): string[] {
-  return [...describeFallbacks(summary), ...summary.notes, ...describeVotes(summary)]
+  return [
+    ...describeFallbacks(summary),
+    ...summary.notes,
+    ...describeEstimates(summary),
+    ...describeGaps(summary),
+    ...describeVotes(summary),
+  ]
 }
 
 function describeVotes({ votes }: Summary): string[] {

@@ -10,8 +10,9 @@ import type { Counts, Group, Latency, Summary } from '../contract/summary.ts'
 import { addKnown, addUsage, countReplaced, isPartial } from '../results/usage.ts'
 import { groupBy } from '../support/collections.ts'
 import { withoutIds } from '../support/errors.ts'
-import { totalCauses } from './diagnosis/cause.ts'
+import { causeMetricOf, totalCauses } from './diagnosis/cause.ts'
 import { departuresOf, judgeNotes, protocolNotes } from './harness-notes.ts'
+import { analyzeRetrieval } from './retrieval.ts'
 import { countSearches, searchNotes } from './searches.ts'
 import { measure } from './stats/measure.ts'
 
@@ -26,10 +27,11 @@ export function summarize(
   stores: StoreRecord[],
 ): Figures {
   const { fingerprint, metrics: specs } = manifest
+  const causeMetric = causeMetricOf(manifest)
   const groupOf = (members: SlimRecord[]): Group => ({
     counts: countsOf(members),
     metrics: Object.fromEntries(specs.map((spec) => [spec.name, measure(spec, specs, members)])),
-    causes: totalCauses(members),
+    causes: totalCauses(members, causeMetric),
   })
   const groupsOf = (names: string[]): Record<string, Group> => {
     const groups = names.map((name) => ({
@@ -55,8 +57,10 @@ export function summarize(
     judge: fingerprint.judge,
     judgeModel: fingerprint.judgeModel,
     topK: fingerprint.topK,
+    contextBudget: fingerprint.contextBudget,
     profile: manifest.profile && { name: manifest.profile.name, departures },
-    headline: manifest.headline,
+    headline: headlineOf(manifest, records),
+    causeMetric,
     fallbacks: manifest.fallbacks,
     notes: [
       ...manifest.notes,
@@ -76,6 +80,7 @@ export function summarize(
       judge: latencyOf(records.map((record) => record.timings.judgeMs)),
     },
     searches,
+    retrieval: analyzeRetrieval(records, fingerprint.topK),
     ingested: {
       scenarios: new Set(filled.map(({ scenario }) => scenario)).size,
       sessions: sum(filled.map((store) => store.sessions)),
@@ -87,6 +92,14 @@ export function summarize(
     votes: votesOf(records),
     replacedCases: countReplaced(records) || undefined,
   }
+}
+
+/** An adapter turns out to give no ids only as it runs, and then has the estimate alone. */
+function headlineOf({ headline }: Manifest, records: SlimRecord[]): string {
+  const has = (name: string): boolean => records.some(({ scores }) => name in scores)
+  return headline === 'evidenceRecall' && !has(headline) && has('textRecall')
+    ? 'textRecall'
+    : headline
 }
 
 function sum(values: number[]): number {

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Sweep } from './sweep.ts'
 
 const text = z.string().min(1)
 const count = z.int().positive()
@@ -18,6 +19,15 @@ function splitList(value: string): string[] {
 const list = z
   .union([text, z.int(), z.array(z.union([text, z.int()]))])
   .transform((value) => [value].flat().flatMap((item) => splitList(String(item))))
+
+const counts = list
+  .transform((items) => [...new Set(items.map(Number))].sort((a, b) => a - b))
+  .pipe(z.array(count).min(1))
+
+export const DEFAULT_CUTOFFS = [1, 5, 10]
+
+// With less, a hit's number and date would leave no room for its text.
+const MIN_CONTEXT_BUDGET = 20
 
 const adapterEntry = z.strictObject({
   name: text,
@@ -62,7 +72,10 @@ export const settingsSchema = z.strictObject({
   limit: count.optional(),
   perCategory: count.optional(),
   seed: z.int().default(42),
-  topK: count.default(20),
+  topK: z.union([count, counts], 'expected a positive whole number, or a list of them').default(20),
+  cutoffs: counts.default(DEFAULT_CUTOFFS),
+  contextBudget: count.min(MIN_CONTEXT_BUDGET).optional(),
+  probeDepth: count.optional(),
 
   answerer: z.enum(['model', 'extractive', 'adapter']).optional(),
   answerModel: text.optional(),
@@ -123,7 +136,10 @@ export type MemtrialOptions = z.input<typeof settingsSchema> & {
 /** Settings that a command fixes, as with a flag. They win over every other source. */
 export type Overrides = z.input<typeof settingsSchema>
 
-export type Settings = Omit<z.output<typeof settingsSchema>, 'cache'> & {
+export type Settings = Omit<z.output<typeof settingsSchema>, 'cache' | 'topK'> & {
+  /** Of a list, the value of this run, or else the largest. */
+  topK: number
+  sweep?: Sweep
   /** The project's folder. Relative paths start here. */
   root: string
   /** Absolute. */

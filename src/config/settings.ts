@@ -7,6 +7,7 @@ import { keysOf, parseOptions, suggest } from '../support/parse-options.ts'
 import { learnSecrets } from '../support/redact.ts'
 import { findLabelled } from './adapters.ts'
 import { type MemtrialOptions, type Overrides, type Settings, settingsSchema } from './schema.ts'
+import { type Point, sweptAt } from './sweep.ts'
 import { type Env, readVariables, refuseUnknownVariables, variableName } from './variables.ts'
 
 const SETTING_KEYS = keysOf(settingsSchema)
@@ -17,6 +18,8 @@ export interface Sources {
   options: MemtrialOptions
   env: Env
   overrides?: Overrides
+  /** Which run of a sweep this process makes. */
+  point?: Point
 }
 
 /** The sources with the settings that they give. A process makes one, and passes it down. */
@@ -42,7 +45,7 @@ export function createConfig(sources: Sources): Config {
  * benchmark's variables, overrides.
  */
 export function resolveSettings(
-  { root, options, env, overrides = {} }: Sources,
+  { root, options, env, overrides = {}, point }: Sources,
   benchmark?: string,
   profile: Overrides = {},
 ): Settings {
@@ -77,9 +80,20 @@ export function resolveSettings(
       'MEMTRIAL_FROM needs the run to start from. Set MEMTRIAL_REPLAY=<run folder>.',
     )
   }
+  if (settings.contextBudget && settings.answerer === 'adapter') {
+    throw new UserError(
+      'MEMTRIAL_CONTEXT_BUDGET cannot limit what a backend uses for its own answer. Unset it, or MEMTRIAL_ANSWERER.',
+    )
+  }
   const cacheOff = settings.cache === 'off'
   const cache = (!cacheOff && settings.cache) || envPaths('memtrial', { suffix: '' }).cache
-  return { ...settings, root, cache: resolve(root, cache), ...(cacheOff && { cacheMode: 'off' }) }
+  return {
+    ...settings,
+    ...sweptAt(settings, point),
+    root,
+    cache: resolve(root, cache),
+    ...(cacheOff && { cacheMode: 'off' }),
+  }
 }
 
 /** Refuses a misspelt variable or benchmark. A benchmark's own options are checked as it loads. */

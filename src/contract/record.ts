@@ -98,6 +98,25 @@ const traceSchema = z.object({
 })
 export type EvidenceTrace = z.infer<typeof traceSchema>
 
+/** A turn of a question's evidence, or a session where it names no turn. Ranks start at 1. */
+const pieceSchema = z.object({
+  id: z.string(),
+  session: z.string(),
+  role: z.string().optional(),
+  /** The share of the history's turns that came after it. */
+  age: z.number(),
+  /** Of the first hit that has it: by its ids, or by its text where those cannot tell. */
+  rank: z.number().optional(),
+  /** Likewise, of the first hit from its session. */
+  sessionRank: z.number().optional(),
+  /** Of the first hit whose text has it, and the context up to that place. */
+  textRank: z.number().optional(),
+  tokens: z.number().optional(),
+  /** For one that was missed, its rank in the deeper search. */
+  probeRank: z.number().optional(),
+})
+export type RankedPiece = z.infer<typeof pieceSchema>
+
 export const CAUSES = [
   'never-stored',
   'not-retrieved',
@@ -125,7 +144,7 @@ const FLAGS = [
   'verdict-unconfirmed',
 ] as const
 
-export const recordSchema = z.object({
+const caseSchema = z.object({
   id: z.string(),
   scenario: z.string(),
   category: z.string(),
@@ -157,6 +176,11 @@ export const recordSchema = z.object({
   citationsCut: z.number().optional(),
   /** The search returned all that the store has. */
   wholeStore: z.boolean().optional(),
+  pieces: z.array(pieceSchema).optional(),
+  /** The positions, from 0, of the hits whose text has evidence. An estimate. */
+  evidenceHits: z.array(z.number()).optional(),
+  /** How many hits a deeper search for the missed evidence asked for. */
+  probeDepth: z.number().optional(),
   /** `null` until graded. */
   correct: z.boolean().nullable(),
   scores: scoresSchema,
@@ -175,10 +199,18 @@ export const recordSchema = z.object({
   }),
   usage: z.object({ answer: modelUsageSchema.optional(), judge: modelUsageSchema.optional() }),
 })
+
+export const recordSchema = caseSchema.extend({
+  /** In a sweep, by top-k: what the searches for the other runs add to their records. */
+  sweptSearches: z.record(z.string(), caseSchema.partial()).optional(),
+})
 export type CaseRecord = z.infer<typeof recordSchema>
 
 /** A record without its bulky texts: all that metrics, gates and comparisons need. */
-export type SlimRecord = Omit<CaseRecord, 'memories' | 'judgeReplies' | 'details' | 'quotes'>
+export type SlimRecord = Omit<
+  CaseRecord,
+  'memories' | 'sweptSearches' | 'judgeReplies' | 'details' | 'quotes'
+>
 
 /** A line of stores.jsonl: one scope that the run opened in the backend. */
 export const storeRecordSchema = z.object({
@@ -210,6 +242,8 @@ export const fingerprintSchema = z.object({
   data: z.string(),
   options: jsonObject,
   topK: z.number(),
+  /** In tokens. Left out where there is none. */
+  contextBudget: z.number().optional(),
   /** The model's name, or `extractive`, `adapter`, `imported`; `none` if nothing was answered. */
   answerer: z.string(),
   answerParams: jsonObject,
@@ -311,6 +345,10 @@ export const manifestSchema = z.object({
   /** The last stage that ran. */
   until: z.enum(STAGES),
   reused: reuseSchema.optional(),
+  /** All the values of the sweep that it is one run of. */
+  sweep: z
+    .object({ topK: z.array(z.number()).optional(), split: z.array(z.string()).optional() })
+    .optional(),
   settings: jsonObject,
   /** Model names as the servers gave them. */
   servedModels: z.object({ answer: z.array(z.string()), judge: z.array(z.string()) }),

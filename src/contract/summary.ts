@@ -26,7 +26,7 @@ export interface CauseTotal {
   count: number
   /** How many of them are estimates. */
   estimated: number
-  /** The accuracy that these answers cost, as a fraction. */
+  /** What they cost of the summary's `causeMetric`, as a fraction. */
   cost: number
 }
 
@@ -54,6 +54,32 @@ export interface Searches {
   hitsCut: number
   leaks: number
   citationsCut: number
+}
+
+export interface CurvePoint {
+  tokens: number
+  recall: number
+}
+
+export interface Breakdown {
+  name: string
+  n: number
+  recall: number
+  /** So far behind the best group that it points to a defect. */
+  isGap?: boolean
+}
+
+/** Recall here is by a hit's ids, or by its text where those cannot tell. */
+export interface Retrieval {
+  recall: number
+  /** `textRecall` under each of some context budgets. */
+  curve: CurvePoint[]
+  bySpeaker: Breakdown[]
+  byAge: Breakdown[]
+  /** By how many pieces of evidence a question needs. */
+  byCount: Breakdown[]
+  /** With a probe depth: the recall of deeper searches. */
+  depths?: { depth: number; recall: number }[]
 }
 
 export interface ThresholdCheck {
@@ -135,9 +161,12 @@ export interface Summary extends Group {
   judge: string
   judgeModel: string | null
   topK: number
+  contextBudget?: number
   /** The published harness that the run follows, and each way in which it differs. */
   profile?: { name: string; departures: string[] }
   headline: string
+  /** The score that causes are costed in (`accuracy`), or `recall` where nothing was judged. */
+  causeMetric?: string
   complete: boolean
   /** For an incomplete run: what happened, and what to do next. */
   problems: string[]
@@ -151,6 +180,8 @@ export interface Summary extends Group {
   latency: Partial<Record<Stage, Latency>>
   /** Absent from the summaries of release 0.1.0. */
   searches?: Searches
+  /** Where questions name their evidence. */
+  retrieval?: Retrieval
   ingested: { scenarios: number; sessions: number; turns: number; memories: number | null }
   tokens: Partial<Record<'answer' | 'judge', ModelUsage>>
   /** `partial`: some calls had no usage or no price, and are not in these sums. */

@@ -3,6 +3,7 @@ import type { Protocol, Question } from '../contract/benchmark.ts'
 import type { MetricSpec, Scores } from '../contract/record.ts'
 import { bleu, bleuTokens } from './bleu.ts'
 import { f1, f1Mem0 } from './f1.ts'
+import { type Ranking, rankingMetrics, TEXT_RECALL } from './ranking.ts'
 
 const VERDICTS: MetricSpec[] = [
   { name: 'accuracy', label: 'Accuracy', kind: 'mean' },
@@ -32,13 +33,19 @@ const RETRIEVAL: MetricSpec[] = [
 ]
 
 /** The standard metrics that the questions allow, and the benchmark's own. */
-export function metricsOf(protocol: Protocol, questions: readonly Question[]): MetricSpec[] {
+export function metricsOf(
+  protocol: Protocol,
+  questions: readonly Question[],
+  ranking?: Ranking,
+): MetricSpec[] {
+  const isRanked = ranking && questions.some(({ evidence }) => evidence)
   const specs = [
     ...VERDICTS,
     ...(questions.some((question) => question.rubric?.length) ? [NUGGETS] : []),
     ...(protocol.metrics ?? []),
     ...(questions.some((question) => question.gold !== null) ? TEXT : []),
     ...RETRIEVAL,
+    ...(isRanked ? [TEXT_RECALL, ...rankingMetrics(ranking)] : []),
   ]
   const own = new Map(protocol.metrics?.map((spec) => [spec.name, spec]))
   return [...new Map(specs.map((spec) => [spec.name, own.get(spec.name) ?? spec])).values()]

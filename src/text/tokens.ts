@@ -1,6 +1,6 @@
 import type { HistorySession } from '../contract/benchmark.ts'
 
-const CHARACTERS_PER_TOKEN = 4
+export const CHARACTERS_PER_TOKEN = 4
 
 // Below this share of other scripts a text counts as Latin, so a π or a name leaves it as it is.
 const MIN_FOREIGN_SHARE = 0.05

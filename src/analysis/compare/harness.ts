@@ -12,6 +12,7 @@ const PARTS: Record<keyof Fingerprint, [label: string, stage: Stage]> = {
   data: ['data', 'ingest'],
   options: ['benchmark options', 'ingest'],
   topK: ['top-k', 'search'],
+  contextBudget: ['context budget', 'search'],
   answerer: ['answer model', 'answer'],
   answerParams: ['answer parameters', 'answer'],
   answerPrompts: ['answer prompts', 'answer'],
@@ -44,7 +45,7 @@ export function harnessDifferences(
 }
 
 function describe(value: unknown): string {
-  if (value === null) return 'none'
+  if (value === null || value === undefined) return 'none'
   if (typeof value !== 'string') return canonicalJson(value)
   return /^[0-9a-f]{32,}$/.test(value) ? value.slice(0, SHORT_HASH_LENGTH) : value
 }

@@ -7,8 +7,8 @@ import { countShared, termsOfTurn } from './wording.ts'
 
 const MIN_SHARED_TERMS = 2
 const RARE_SHARE = 0.05
-// What stores put before a turn: a date in brackets, and the speaker.
-const LABEL = /^(?:\[[^\]]*\]\s*)?(?:[^:\n]{1,40}:\s)?/
+/** What stores put before a turn: a date in brackets, and the speaker. */
+export const LABEL = /^(?:\[[^\]]*\]\s*)?(?:[^:\n]{1,40}:\s)?/
 
 /** Of the cited turns, those that the text quotes or states a fact of. */
 export type Support = <Cited extends Turn>(text: string, cited: Cited[]) => Cited[]

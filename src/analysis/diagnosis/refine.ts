@@ -44,9 +44,8 @@ export function createRefiner(): Refiner {
   function refine(record: CaseRecord): CaseRecord {
     const { trace } = record
     const survey = surveys.get(record.scenario)
-    if (!survey || !trace?.sightings || trace.retrieved === null || trace.retrieved === 1) {
+    if (!survey || !trace?.sightings || trace.retrieved === null || trace.stored === 1)
       return record
-    }
     const unseen = trace.sightings.evidence.filter((place) => !survey.seen.has(keyOf(place)))
     const stored = storedShare(survey, trace.sightings, unseen)
     const estimated = trace.estimated || (stored !== null && unseen.length > 0)

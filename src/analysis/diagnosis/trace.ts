@@ -1,16 +1,10 @@
 import type { Memory } from '../../contract/adapter.ts'
 import type { HistorySession, Question } from '../../contract/benchmark.ts'
 import type { EvidenceTrace } from '../../contract/record.ts'
-import {
-  emptyHistory,
-  extendHistory,
-  type History,
-  type Piece,
-  type PlacedTurn,
-  sessionOf,
-  turnsWithIds,
-} from './history.ts'
-import { createSighter } from './sightings.ts'
+import { cites, evidenceOf, type Lookup, mayComeFrom, pieceOf, sourceIn } from './evidence.ts'
+import { emptyHistory, extendHistory, type Piece } from './history.ts'
+import { sight } from './sightings.ts'
+import { createLocator } from './sources.ts'
 import { createWording, type Wording } from './wording.ts'
 
 // Searching a whole history by its wording costs more than it tells beyond this length.
@@ -19,14 +13,22 @@ const MAX_CHARACTERS_TO_FIND_GOLD = 2_000_000
 const UNTRACED: EvidenceTrace = { stored: null, retrieved: null, estimated: false }
 
 /** What the steps of a scenario share, so that each indexes only its own sessions. */
-export interface HistoryIndex {
-  history: History
+export interface HistoryIndex extends Lookup {
   wording: Wording
 }
 
 export function createHistoryIndex(): HistoryIndex {
   const history = emptyHistory()
-  return { history, wording: createWording(history.turns) }
+  return { history, wording: createWording(history.turns), locator: createLocator(history.turns) }
+}
+
+/** The index, once it has taken in those of the sessions that are new to it. */
+export function indexThrough(index: HistoryIndex, sessions: HistorySession[]): HistoryIndex {
+  if (index.history.sessionsById.size >= sessions.length) return index
+  extendHistory(index.history, sessions)
+  index.wording.catchUp()
+  index.locator.catchUp()
+  return index
 }
 
 type Tracer = (question: Question, memories: Memory[]) => EvidenceTrace
@@ -40,19 +42,13 @@ export function createTracer(
   let trace: Tracer | undefined
   return (question, memories) => {
     if (question.unanswerable || question.task === 'list') return UNTRACED
-    trace ??= prepare(sessions, stored, index)
+    trace ??= prepare(stored, indexThrough(index, sessions))
     return trace(question, memories)
   }
 }
 
-function prepare(
-  sessions: HistorySession[],
-  stored: Memory[] | null,
-  { history, wording }: HistoryIndex,
-): Tracer {
-  extendHistory(history, sessions)
-  wording.catchUp()
-  const sight = createSighter(history, wording)
+function prepare(stored: Memory[] | null, index: HistoryIndex): Tracer {
+  const { history, wording, locator } = index
 
   function follow(pieces: Piece[], memories: Memory[]): EvidenceTrace {
     let estimated = false
@@ -61,9 +57,7 @@ function prepare(
       if (list.findLast((memory) => cites(memory, piece, history))) return false
       const candidates = list.filter((memory) => mayComeFrom(memory, piece, history))
       estimated ||= candidates.length > 0
-      return !candidates.some((memory) =>
-        piece.turns.some(({ turn }) => wording.comesFrom(memory, turn)),
-      )
+      return !candidates.some((memory) => sourceIn(memory, piece, locator))
     }
     const shareWithout = (missing: Piece[]): number => 1 - missing.length / pieces.length
 
@@ -89,33 +83,6 @@ function prepare(
     const named = evidenceOf(question, history)
     const [trace, pieces] =
       named.length > 0 ? [follow(named, memories), named] : followGold(question, memories)
-    const sightings = stored ? undefined : sight(pieces, memories)
-    return sightings ? { ...trace, sightings } : trace
+    return stored ? trace : { ...trace, sightings: sight(pieces, memories, index) }
   }
-}
-
-function pieceOf(placed: PlacedTurn): Piece {
-  return { place: placed.place, turns: [placed] }
-}
-
-function evidenceOf({ evidence }: Question, history: History): Piece[] {
-  const turns = turnsWithIds(evidence?.turnIds, history)
-  if (turns.length > 0) return turns.map(pieceOf)
-  return (evidence?.sessionIds ?? [])
-    .flatMap((id) => history.sessionsById.get(id) ?? [])
-    .map((session) => ({ place: [session.position, null], turns: session.turns }))
-}
-
-function cites(memory: Memory, { place: [position, at], turns }: Piece, history: History): boolean {
-  if (at !== null) return turns.some(({ turn }) => memory.turnIds?.includes(turn.id))
-  const cited = turnsWithIds(memory.turnIds, history)
-  if (cited.length > 0) return cited.some(({ place }) => place[0] === position)
-  return sessionOf(memory, history)?.position === position
-}
-
-/** Whether only its text can tell. */
-function mayComeFrom(memory: Memory, { place: [position] }: Piece, history: History): boolean {
-  if (memory.turnIds?.some((id) => history.turnsById.has(id))) return false
-  const session = sessionOf(memory, history)
-  return !session || session.position === position
 }

@@ -120,6 +120,7 @@ function planBaselines(manifest: Manifest, settings: GateSettings): BaselineGate
   const { baseline: path, baselineMetric = [] } = settings
   if (path === undefined) return []
   const baseline = loadBaseline(path)
+  if (isForOtherRun(baseline, manifest)) return []
   const named = [baselineMetric].flat()
   const names = named.length > 0 ? named : [defaultMetric(manifest, baseline)]
   const specs = [...new Set(names.map((name) => gatedMetric(manifest, name)))]
@@ -131,6 +132,15 @@ function planBaselines(manifest: Manifest, settings: GateSettings): BaselineGate
     margin: marginOf(spec, settings.margin, specs, manifest.metrics),
     strict: settings.strictBaseline,
   }))
+}
+
+/** In a sweep, a baseline gates the run with its own top-k and split, if there is one. */
+function isForOtherRun(baseline: Baseline, { sweep, fingerprint, split }: Manifest): boolean {
+  const { topK } = baseline.fingerprint
+  return Boolean(
+    (sweep?.topK?.includes(topK) && topK !== fingerprint.topK) ||
+      (sweep?.split?.includes(baseline.split) && baseline.split !== split),
+  )
 }
 
 /** Of the two recalls, the baseline decides: that of an adapter without ids has only the estimate. */

@@ -77,7 +77,9 @@ export async function runCase(run: CaseServices, item: Case, lease?: Lease): Pro
     stop.check()
     const evidence = evidenceOf(hits ?? [])
     const ask = createAsk(run, record, evidence.context)
-    const scores = hits ? finite(retrievalScores(setup, question, hits, evidence.context)) : {}
+    const scores = hits
+      ? finite(retrievalScores(setup, question, hits, evidence.context, record.pieces))
+      : {}
 
     if (reaches(settings.until, 'answer') && (question.task ?? 'answer') === 'answer') {
       stage = 'answer'
@@ -85,8 +87,10 @@ export async function runCase(run: CaseServices, item: Case, lease?: Lease): Pro
       if (record.answer === null) throw new Error('The case has no answer to go on from.')
       Object.assign(scores, finite(answerScores(setup, question, record.answer)))
     }
-    if (!reaches(settings.until, 'judge'))
-      return save(run, item, { ...record, status: 'scored', error: undefined, scores })
+    if (!reaches(settings.until, 'judge')) {
+      const scored: CaseRecord = { ...record, status: 'scored', error: undefined, scores }
+      return save(run, item, { ...scored, cause: causeOf(scored) })
+    }
 
     stage = 'judge'
     const { memories } = evidence

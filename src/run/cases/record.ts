@@ -4,9 +4,10 @@ import type { Case } from '../../benchmark/cases.ts'
 import { goldText, scoreByBestGold } from '../../benchmark/golds.ts'
 import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
-import type { CaseRecord, Scores } from '../../contract/record.ts'
+import type { CaseRecord, RankedPiece, Scores } from '../../contract/record.ts'
 import type { Journal } from '../../results/journal.ts'
-import { readConversations, readRecords } from '../../results/run-folder.ts'
+import { FILES, readConversations, readEntries, readRecords } from '../../results/run-folder.ts'
+import { rankingScores } from '../../scoring/ranking.ts'
 import { evidenceScores, textScores } from '../../scoring/standard.ts'
 import { estimateTokens } from '../../text/tokens.ts'
 import { carriedOver, type Replay, withinTopK } from '../plan/replay.ts'
@@ -61,10 +62,16 @@ function copyFromReplay(journal: Journal, cases: Case[], replay: Replay): void {
     if (!journal.conversations.has(conversation.scenario)) journal.conversations.put(conversation)
   }
   const byId = new Map(cases.map((item) => [item.id, item]))
-  for (const source of readRecords(replay.folder)) {
+  // The other run of a sweep has not been tidied yet, and may have a torn line.
+  const sources = replay.sweptTopK
+    ? readEntries<CaseRecord>(join(replay.folder, FILES.records))
+    : readRecords(replay.folder)
+  for (const source of sources) {
     const item = byId.get(source.id)
     if (!item) continue
-    const kept = carriedOver(withinTopK(source, replay), replay.from)
+    const swept = source.sweptSearches?.[replay.sweptTopK ?? 0]
+    const searched = swept ? { ...pendingRecord(item), ...swept } : withinTopK(source, replay)
+    const kept = carriedOver(searched, replay.from)
     journal.records.put({ ...pendingRecord(item), ...kept })
   }
 }
@@ -93,12 +100,15 @@ export function retrievalScores(
   question: Question,
   memories: Memory[],
   context: string,
+  pieces?: RankedPiece[],
 ): Scores {
   if (question.task === 'list') return {}
+  const topK = question.topK ?? settings.topK
   return {
+    ...rankingScores(pieces, { topK, cutoffs: settings.cutoffs }),
     ...evidenceScores(memories, question.evidence),
     contextTokens: memories.length > 0 ? estimateTokens(context) : 0,
-    ...protocol.scoreRetrieval?.(question, memories, question.topK ?? settings.topK),
+    ...protocol.scoreRetrieval?.(question, memories, topK),
   }
 }
 

@@ -1,6 +1,8 @@
 import { type Case, casesOf } from '../../benchmark/cases.ts'
 import { textsOf } from '../../benchmark/prompts.ts'
 import type { AdapterEntry } from '../../config/adapters.ts'
+import { DEFAULT_CUTOFFS } from '../../config/schema.ts'
+import { nameAt, pointIn } from '../../config/sweep.ts'
 import type { Adapter } from '../../contract/adapter.ts'
 import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../../contract/record.ts'
 import { importNotesOf } from '../../results/imported.ts'
@@ -9,6 +11,7 @@ import { hashOf } from '../../support/hash.ts'
 import { packageVersion } from '../../support/package.ts'
 import { redact, redactSettings } from '../../support/redact.ts'
 import { IMPORTED } from '../answerers/choose.ts'
+import type { Replay } from './replay.ts'
 import type { Setup } from './setup.ts'
 
 const NO_MODELS = { answerer: null, answerParams: null, judgeModel: null, judgeParams: null }
@@ -40,6 +43,7 @@ export function fingerprintOf(setup: Setup): Fingerprint {
     data: dataset.hash,
     options: Object(setup.options),
     topK: settings.topK,
+    contextBudget: settings.contextBudget,
     ...setup.answerer.fingerprint,
     judge,
     judgeModel: judgeEndpoint?.model ?? null,
@@ -63,10 +67,15 @@ export function buildManifest(
   const fingerprint = fingerprintOf(setup)
   const ids = cases.map(({ id }) => id)
   const { source, name, label, version, options } = adapter
+  const suffix = settings.sweep
+    ? `-${folderName(nameAt('', pointIn(settings.sweep, settings)))}`
+    : ''
   return {
     formatVersion: FORMAT_VERSION,
     memtrialVersion: packageVersion,
-    run: settings.run ?? `${folderName(label)}-${startedAt.slice(0, 19).replace(/[-:]/g, '')}Z`,
+    run: settings.run
+      ? `${settings.run}${suffix}`
+      : `${folderName(label)}${suffix}-${startedAt.slice(0, 19).replace(/[-:]/g, '')}Z`,
     benchmark: { name: benchmark.name, title: benchmark.title, credit: benchmark.credit },
     split: setup.split,
     // A password such as "postgres" must not garble the path that `memtrial clear` loads.
@@ -79,10 +88,8 @@ export function buildManifest(
     notes: [...new Set([...setup.notes, ...runNotes(setup, adapter)])].map(redact),
     imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,
     until: settings.until,
-    reused: replay && {
-      run: replay.manifest.run,
-      stage: replay.from === 'judge' ? 'answer' : 'search',
-    },
+    reused: replay && reuseOf(replay),
+    sweep: settings.sweep,
     settings: redactSettings({
       ...portable,
       answerBaseUrl: setup.answerer.model?.endpoint.baseUrl,
@@ -102,6 +109,10 @@ export function buildManifest(
       // Redacted, so that a new key does not cost the run.
       adapter: redactSettings({ source, label, version, options }),
       stages: [settings.until, replay?.from, replay?.manifest.startedAt, settings.stores],
+      // Each is left out by default, as in the keys of stored runs.
+      cutoffs: String(settings.cutoffs) === String(DEFAULT_CUTOFFS) ? undefined : settings.cutoffs,
+      probeDepth: settings.probeDepth,
+      sweep: settings.sweep?.topK,
       ids,
     }),
     ...setup.groups,
@@ -114,6 +125,12 @@ export function buildManifest(
 
 export function folderName(label: string): string {
   return label.replace(/[^\p{L}\p{N}_-]+/gu, '-')
+}
+
+/** The runs of a sweep share searches that this very command made, which is no reuse. */
+function reuseOf({ manifest, from, sweptTopK }: Replay): Manifest['reused'] {
+  if (sweptTopK) return manifest.reused
+  return { run: manifest.run, stage: from === 'judge' ? 'answer' : 'search' }
 }
 
 /** Citations are checked as an adapter returns them, so hits from elsewhere keep the rule they had. */
@@ -144,7 +161,9 @@ function runNotes({ settings, replay }: Setup, { name, traits }: AdapterInfo): s
       `${name} gives no sign that ingestion has ended; it was taken as done once its count stood still, which is a heuristic.`,
     reference !== undefined && `${name} is a reference point, and exempt from top-k.`,
     ...(replay?.from === 'judge' ? importNotesOf(replay.manifest) : []),
-    replay && `Redone from the ${replay.from} stage of the run ${replay.manifest.run}.`,
+    replay &&
+      !replay.sweptTopK &&
+      `Redone from the ${replay.from} stage of the run ${replay.manifest.run}.`,
   ]
   return notes.filter((note) => typeof note === 'string')
 }

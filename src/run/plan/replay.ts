@@ -10,6 +10,8 @@ export interface Replay {
   folder: string
   manifest: Manifest
   from: 'answer' | 'judge'
+  /** In a sweep: the top-k whose searches the other run made on this one's behalf. */
+  sweptTopK?: number
 }
 
 export function readReplay(folder: string, benchmark: Benchmark, settings: Settings): Replay {
@@ -30,6 +32,11 @@ export function readReplay(folder: string, benchmark: Benchmark, settings: Setti
       `${folder} stopped after ${manifest.until}, so it cannot be redone from ${from}. Set ${advice}.`,
     )
   }
+  if (settings.contextBudget && settings.contextBudget !== manifest.fingerprint.contextBudget) {
+    throw new UserError(
+      `A replay keeps the hits of ${folder} as they are. Unset MEMTRIAL_CONTEXT_BUDGET, or search again without MEMTRIAL_REPLAY.`,
+    )
+  }
   return { folder, manifest, from }
 }
 
@@ -41,6 +48,7 @@ export function replaySettings(settings: Settings, { manifest }: Replay): Settin
   return {
     ...settings,
     topK: manifest.fingerprint.topK,
+    contextBudget: manifest.fingerprint.contextBudget,
     split: isCustom ? part : manifest.split,
     dataset:
       settings.dataset ??
@@ -72,6 +80,9 @@ export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<C
     memoriesFile,
     trace,
     quotes: source.quotes,
+    pieces: source.pieces,
+    evidenceHits: source.evidenceHits,
+    probeDepth: source.probeDepth,
     timings: { searchMs },
   }
   if (from === 'judge' && answer !== null)
@@ -91,5 +102,7 @@ export function withinTopK(source: CaseRecord, { from, manifest }: Replay): Case
     memories: source.memories.slice(0, topK),
     memoryCount: topK,
     trace: undefined,
+    pieces: undefined,
+    evidenceHits: undefined,
   }
 }

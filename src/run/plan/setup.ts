@@ -72,6 +72,7 @@ export async function setUp(
     metrics: metricsOf(
       roles.protocol,
       all.map(({ question }) => question),
+      settings,
     ),
     cases: replayed ? chosen.filter(({ id }) => replayed.has(id)) : chosen,
     fallbacks: [...inputFallbacks(settings, data, replay), ...roles.fallbacks],

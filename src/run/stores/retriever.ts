@@ -1,14 +1,18 @@
 import { z } from 'zod'
-import { createTracer, type HistoryIndex } from '../../analysis/diagnosis/trace.ts'
+import { rankEvidence } from '../../analysis/diagnosis/evidence.ts'
+import { createTracer, type HistoryIndex, indexThrough } from '../../analysis/diagnosis/trace.ts'
+import { smallerTopKs } from '../../config/sweep.ts'
 import type { Memory, Query } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord } from '../../contract/record.ts'
-import { CallError, UserError } from '../../support/errors.ts'
+import { CallError, messageOf, UserError } from '../../support/errors.ts'
 import { redactData } from '../../support/redact.ts'
 import { adapterTimes } from '../../text/zones.ts'
 import type { Found, Retriever } from '../answerers/answerer.ts'
+import { withinBudget } from './context-budget.ts'
 import type { Hits } from './hits.ts'
 import { opaqueEvidence } from './opaque.ts'
+import { type Fields, isMiss, withProbe } from './probe.ts'
 import type { ReadyStore, Site } from './site.ts'
 
 // Longer lists are a reference point's whole history, which its cases share.
@@ -35,14 +39,15 @@ export function createRetriever(site: Site, view: StepView): Retriever {
   const { name, traits: { reference, maxTopK = Infinity } = {} } = backend.adapter
   const sessions = history.slice(0, view.sessionCount)
   const trace = createTracer(sessions, stored, index)
-  let shared: { returned: unknown; hits: Hits; file: string } | undefined
+  const { contextBudget, probeDepth = 0 } = setup.settings
+  let shared: { returned: unknown; hits: Hits; file?: string } | undefined
 
   const topKOf = (question: Question): number => question.topK ?? setup.settings.topK
 
-  function queryOf(question: Question): Query {
+  function queryOf(question: Question, topK = topKOf(question)): Query {
     return {
       text: question.text,
-      topK: Math.min(topKOf(question), maxTopK),
+      topK: Math.min(topK, maxTopK),
       ...adapterTimes(question.time),
       ...(reference === 'evidence' && {
         evidenceTurnIds: opaqueEvidence(history, question.evidence, site.idPrefix),
@@ -50,10 +55,21 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     }
   }
 
+  function ranked(question: Question, memories: Memory[]): Partial<CaseRecord> {
+    if (!question.evidence || question.task === 'list') return {}
+    return rankEvidence(question, memories, indexThrough(index, sessions))
+  }
+
+  function budgeted(hits: Hits): Hits {
+    if (!contextBudget) return hits
+    const { locator } = indexThrough(index, sessions)
+    return { ...hits, memories: withinBudget(hits.memories, contextBudget, locator) }
+  }
+
   function found(question: Question, hits: Hits, fields: Partial<CaseRecord>): Found {
     const { memories } = hits
     const counted = { memoryCount: memories.length, trace: trace(question, memories) }
-    return { memories, fields: { ...hits, ...counted, ...fields } }
+    return { memories, fields: { ...hits, ...counted, ...ranked(question, memories), ...fields } }
   }
 
   /** Without a list, hits as long as the history are taken to be all there is. */
@@ -67,27 +83,59 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     })
   }
 
-  async function search(question: Question): Promise<Found> {
-    const { value, durationMs } = await backend.read('search', (call) =>
-      store.search(queryOf(question), call),
-    )
+  function request(question: Question, topK: number) {
+    return backend.read('search', (call) => store.search(queryOf(question, topK), call))
+  }
+
+  function readFirst(returned: unknown, count: number): Hits {
+    return readHits(Array.isArray(returned) ? returned.slice(0, count) : returned, 'search')
+  }
+
+  async function searchAt(question: Question, topK: number): Promise<Found> {
+    const { value, durationMs } = await request(question, topK)
     const timings = { searchMs: durationMs }
     if (!reference) {
-      const kept = Array.isArray(value) ? value.slice(0, topKOf(question)) : value
-      const hits = readHits(kept, 'search')
+      const hits = budgeted(readFirst(value, topK))
       return found(question, hits, {
         timings,
-        hitsCut: value.length - kept.length || undefined,
+        hitsCut: Math.max(0, value.length - topK) || undefined,
         wholeStore: isWholeStore(hits.memories) || undefined,
       })
     }
     if (value.length <= MAX_INLINE_MEMORIES)
-      return found(question, readHits(value, 'search'), { timings })
-    if (shared?.returned !== value) {
-      const hits = readHits(value, 'search')
-      shared = { returned: value, hits, file: journal.share(hits.memories) }
-    }
+      return found(question, budgeted(readHits(value, 'search')), { timings })
+    if (shared?.returned !== value)
+      shared = { returned: value, hits: budgeted(readHits(value, 'search')) }
+    shared.file ??= journal.share(shared.hits.memories)
     return found(question, shared.hits, { timings, memories: null, memoriesFile: shared.file })
+  }
+
+  /** One deeper search, if any of these searches missed evidence. A failure there costs no score. */
+  async function probe(
+    question: Question,
+    searches: Fields[],
+  ): Promise<(fields: Fields) => Fields> {
+    const depth = Math.min(probeDepth, maxTopK)
+    if (reference || depth <= topKOf(question) || !searches.some(isMiss)) return (fields) => fields
+    try {
+      const { memories } = readFirst((await request(question, depth)).value, depth)
+      const { pieces = [] } = ranked(question, memories)
+      return (fields) => withProbe(fields, pieces, depth)
+    } catch (error) {
+      site.log.once(`${messageOf(error)} The deeper search of some misses is unknown.`)
+      return (fields) => fields
+    }
+  }
+
+  async function search(question: Question): Promise<Found> {
+    const { memories, fields } = await searchAt(question, topKOf(question))
+    const smaller: [number, Fields][] = []
+    for (const topK of reference || question.topK ? [] : smallerTopKs(setup.settings)) {
+      smaller.push([topK, (await searchAt(question, topK)).fields])
+    }
+    const probed = await probe(question, [fields, ...smaller.map(([, other]) => other)])
+    const sweptSearches = Object.fromEntries(smaller.map(([topK, other]) => [topK, probed(other)]))
+    return { memories, fields: { ...probed(fields), ...(smaller.length > 0 && { sweptSearches }) } }
   }
 
   async function answer(question: Question): Promise<Found> {
