@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { compactRecords } from '../src/analysis/compact.ts'
+import { readBaselineChange } from '../src/analysis/compare/baseline-change.ts'
 import { applyGate, type GateSettings } from '../src/analysis/gate/gate.ts'
 import { summarize } from '../src/analysis/summarize.ts'
 import type { Manifest, SlimRecord } from '../src/contract/record.ts'
@@ -47,6 +48,9 @@ export function finishRun(folder: string, options: FinishOptions): Run {
     gate: gateOf(manifest, records, complete, options),
   }
 
+  const [path, check] = [options.gate?.baseline, summary.gate.baseline]
+  const change = path && check ? readBaselineChange(path, check, manifest, records) : undefined
+
   writeJson(join(folder, FILES.summary), summary)
   writeAtomically(join(folder, FILES.report), formatReport(summary, manifest, records))
   writeAtomically(join(folder, FILES.pullRequest), formatPullRequest(summary, manifest, records))
@@ -58,6 +62,7 @@ export function finishRun(folder: string, options: FinishOptions): Run {
       manifest,
       records: readEntries(join(folder, FILES.records)),
       conversations,
+      change,
     }),
   )
   for (const [role, text] of Object.entries(manifest.templates ?? {}))

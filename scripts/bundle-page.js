@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { build } from 'rolldown'
 
-export const PAGES = ['report', 'comparison']
+export const PAGES = ['report', 'comparison', 'history']
 
 export async function bundlePage(page) {
   const { output } = await build({

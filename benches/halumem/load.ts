@@ -4,17 +4,17 @@ import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
 import { countCharacters } from '../../src/text/tokens.ts'
 import type { Options } from './benchmark.ts'
-import { type Point, type User, type UserSession, userSchema } from './schema.ts'
+import { type User, type UserSession, userSchema } from './schema.ts'
 import {
+  describePoint,
   extractionOf,
-  isUpdate,
   outlineSessions,
   type SessionOutline,
   sessionId,
   type Task,
 } from './tasks.ts'
 
-const INDEX_VERSION = 1
+const INDEX_VERSION = 2
 const ALL_FIRST_NOTE =
   'Every session was ingested before any question, so questions could see later sessions. ' +
   'The scores are not comparable with interleaved ones.'
@@ -88,9 +88,4 @@ function sessionsOf({ sessions }: User, profile: Options['profile']): HistorySes
       annotations: session.memory_points.map(describePoint),
     }))
     .filter((session) => session.turns.length > 0)
-}
-
-function describePoint(point: Point): string {
-  if (point.isInterference) return `False claim: ${point.text}`
-  return `${isUpdate(point) ? 'Update' : 'Memory point'}: ${point.text}`
 }

@@ -1,4 +1,4 @@
-import type { Question } from '../../src/contract/benchmark.ts'
+import type { Clue, Question } from '../../src/contract/benchmark.ts'
 import type { Point, User, UserSession } from './schema.ts'
 
 export const UPDATING = 'updating'
@@ -29,17 +29,28 @@ export function isUpdate(point: Point): boolean {
   return point.replaces.length > 0
 }
 
+export function describePoint(point: Point): string {
+  if (point.isInterference) return `False claim: ${point.text}`
+  return `${isUpdate(point) ? 'Update' : 'Memory point'}: ${point.text}`
+}
+
+function clueOf(point: Point, id: string): Clue {
+  // A false claim is the assistant's, so no turn of the user's is its source.
+  const words = point.isInterference ? undefined : point.text
+  return { sessionIds: [id], annotation: describePoint(point), words }
+}
+
 export function outlineSessions({ sessions }: User): SessionOutline[] {
   // Evidence quotes memory points. Where a point recurs, its latest session so far counts.
-  const sessionOfPoint = new Map<string, string>()
+  const pointClues = new Map<string, Clue>()
   return sessions.map((session, position) => {
     const id = sessionId(position)
-    for (const { text } of session.memory_points) sessionOfPoint.set(text, id)
+    for (const point of session.memory_points) pointClues.set(point.text, clueOf(point, id))
     const points = session.memory_points.filter((point) => !isUpdate(point))
     return {
       time: session.end_time,
       hasDialogue: session.dialogue.length > 0,
-      questions: [...questionsOf(session, id, sessionOfPoint), ...updatesOf(session, id)],
+      questions: [...questionsOf(session, id, pointClues), ...updatesOf(session, id, pointClues)],
       pointCount: session.is_generated_qa_session ? null : points.length,
     }
   })
@@ -48,11 +59,12 @@ export function outlineSessions({ sessions }: User): SessionOutline[] {
 function questionsOf(
   session: UserSession,
   id: string,
-  sessionOfPoint: Map<string, string>,
+  pointClues: Map<string, Clue>,
 ): Question<Task>[] {
   return session.questions.map((question, index) => {
     const keyPoints = (question.evidence ?? []).map((point) => point.memory_content)
-    const sessionIds = [...new Set(keyPoints.flatMap((text) => sessionOfPoint.get(text) ?? []))]
+    const clues = keyPoints.flatMap((text) => pointClues.get(text) ?? [])
+    const sessionIds = [...new Set(clues.flatMap((clue) => clue.sessionIds))]
     return {
       id: `${id}-q${index + 1}`,
       category: question.question_type,
@@ -60,14 +72,18 @@ function questionsOf(
       text: question.question,
       time: session.end_time,
       gold: question.answer,
-      ...(sessionIds.length > 0 && { evidence: { sessionIds } }),
+      ...(sessionIds.length > 0 && { evidence: { sessionIds }, clues }),
       ...(question.question_type === 'memory-boundary' && { unanswerable: true }),
       data: { kind: 'question', keyPoints },
     }
   })
 }
 
-function updatesOf(session: UserSession, id: string): Question<Task>[] {
+function updatesOf(
+  session: UserSession,
+  id: string,
+  pointClues: Map<string, Clue>,
+): Question<Task>[] {
   return session.memory_points.filter(isUpdate).map((point, index) => ({
     id: `${id}-u${index + 1}`,
     category: UPDATING,
@@ -75,6 +91,7 @@ function updatesOf(session: UserSession, id: string): Question<Task>[] {
     time: session.end_time,
     gold: null,
     task: 'search',
+    clues: [...point.replaces.flatMap((text) => pointClues.get(text) ?? []), clueOf(point, id)],
     topK: UPDATE_TOP_K,
     data: { kind: 'update', point },
   }))
@@ -91,6 +108,7 @@ export function extractionOf(
     text: `The memories made of session ${position}`,
     gold: null,
     task: 'list',
+    clues: [{ sessionIds: [sessionId(position)] }],
     data: { kind: 'extraction', pointCount, readSession },
   }
 }

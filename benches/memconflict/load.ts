@@ -6,6 +6,7 @@ import { indexItems } from '../../src/data/items.ts'
 import { resolveDataFile } from '../../src/data/paths.ts'
 import { checkShape } from '../../src/data/shape.ts'
 import { countCharacters } from '../../src/text/tokens.ts'
+import { cluesOf, sessionIdOf } from './clues.ts'
 import {
   annotationsOf,
   type Conflict,
@@ -14,7 +15,7 @@ import {
   personaSchema,
 } from './schema.ts'
 
-const INDEX_VERSION = 1
+const INDEX_VERSION = 2
 
 export async function load(context: LoadContext): Promise<Dataset<Conflict>> {
   const path = context.path
@@ -48,12 +49,8 @@ function outlineOf(persona: Persona) {
     id: persona.ID,
     characters: countCharacters(sessionsOf(persona)),
     dropped: chain.reduce((sum, session) => sum + session.Session_Dialogue.dropped, 0),
-    steps: chain.map(stepOf),
+    steps: chain.map((session, at) => stepOf(session, chain.slice(0, at + 1))),
   }
-}
-
-function idOf(session: PersonaSession): string {
-  return `s${session.Session_ID}`
 }
 
 function hasDialogue(session: PersonaSession): boolean {
@@ -62,11 +59,11 @@ function hasDialogue(session: PersonaSession): boolean {
 
 function sessionsOf(persona: Persona): HistorySession[] {
   return persona.Full_Session_Chain.filter(hasDialogue).map((session) => ({
-    id: idOf(session),
+    id: sessionIdOf(session),
     time: session.Date,
     annotations: annotationsOf(session),
     turns: session.Session_Dialogue.messages.map(({ role, content }, index) => ({
-      id: `${idOf(session)}:${index + 1}`,
+      id: `${sessionIdOf(session)}:${index + 1}`,
       role,
       text: content,
     })),
@@ -74,16 +71,17 @@ function sessionsOf(persona: Persona): HistorySession[] {
 }
 
 /** A step per session: the same question has another answer after the next one. */
-function stepOf(session: PersonaSession): Step<Conflict> {
+function stepOf(session: PersonaSession, chain: PersonaSession[]): Step<Conflict> {
   return {
     sessionCount: hasDialogue(session) ? 1 : 0,
     questions: (session.Session_Questions ?? []).map((question) => ({
-      id: `${idOf(session)}-${question.question_id}`,
+      id: `${sessionIdOf(session)}-${question.question_id}`,
       category: question.conflict_type,
       tags: question.difficulty ? [question.difficulty] : [],
       text: question.question,
       time: session.Date,
       gold: question.answer,
+      clues: cluesOf(question.conflict_type, `${question.question} ${question.answer}`, chain),
       data: question.conflict_type,
     })),
   }

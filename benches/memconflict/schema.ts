@@ -29,19 +29,25 @@ const annotationFields = {
   Others_Dynamic_Information: entriesSchema,
 }
 
-type List = keyof typeof annotationFields
+export type List = keyof typeof annotationFields
 
-const LABELS: [List, string][] = [
-  ['Updated_Attributes', 'Update'],
-  ['Static_Conflict_Information', 'Static conflict'],
-  ['Conditional_Conflict_Information', 'Conditional conflict'],
-  ['Others_Dynamic_Information', 'About someone else'],
-]
+const LABELS: Record<List, string> = {
+  Updated_Attributes: 'Update',
+  Static_Conflict_Information: 'Static conflict',
+  Conditional_Conflict_Information: 'Conditional conflict',
+  Others_Dynamic_Information: 'About someone else',
+}
 const BOOKKEEPING = /^(?:Rule|Source_Person|Linked_\w+)_ID$/
 
 /** A line for each conflict that the data set planted in a session. */
 export function annotationsOf(session: Record<List, string[]>): string[] {
-  return LABELS.flatMap(([list, label]) => session[list].map((entry) => `${label} · ${entry}`))
+  return (Object.keys(LABELS) as List[]).flatMap((list) =>
+    session[list].map((entry) => describeAnnotation(list, entry)),
+  )
+}
+
+export function describeAnnotation(list: List, entry: string): string {
+  return `${LABELS[list]} · ${entry}`
 }
 
 /** The same for any order of keys and spelling of accents, since it enters the data's hash. */

@@ -1,4 +1,4 @@
-import { extname } from 'node:path'
+import { dirname, extname } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { type Command, Option } from 'commander'
 import {
@@ -45,7 +45,7 @@ export function register(program: Command): void {
     .action((folders: string[], { metric, format, json, out }: Options) => {
       const comparison = compareRuns(folders.map(readRun), metric)
       const implied = json ? 'json' : FORMAT_BY_EXTENSION[extname(out ?? '').toLowerCase()]
-      const text = formatComparison(comparison, format ?? implied ?? 'terminal')
+      const text = formatComparison(comparison, format ?? implied ?? 'terminal', dirname(out ?? ''))
       if (out === undefined) process.stdout.write(text)
       else {
         writeUserFile(out, stripVTControlCharacters(text))

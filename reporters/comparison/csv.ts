@@ -54,5 +54,7 @@ function rowOf(run: ComparedRun, { benchmark, metric, categories, differences }:
     ['complete', summary.complete],
     ['fallbacks', summary.fallbacks.join(' ')],
     ['harnessDifferences', differences.map(({ field }) => field).join(' ')],
+    ['commit', run.git?.commit],
+    ['dirty', run.git?.dirty],
   ]
 }

@@ -1,6 +1,9 @@
+import { join } from 'node:path'
 import type { Comparison } from '../../src/analysis/compare/types.ts'
 import type { Group } from '../../src/contract/summary.ts'
+import { FILES } from '../../src/results/run-folder.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
+import { commitCell } from '../content/changes.ts'
 import {
   comparisonNotes,
   comparisonTitle,
@@ -8,29 +11,37 @@ import {
   describeDifferences,
   flipTable,
   leaderboardKeys,
-  leaderboardTable,
+  linkedLeaderboard,
   PAIR_KEY,
   pairTable,
   rankCell,
   rankedRuns,
   sharedSetup,
 } from '../content/comparison.ts'
+import { linkTo } from '../content/links.ts'
 import { intervalFootnotes, labelOf } from '../content/metrics.ts'
 import { barChart } from '../html/bars.ts'
 import { causeStacks } from '../html/cause-charts.ts'
 import { aboutScores, card, frame, hint, notice, titleBlock } from '../html/document.ts'
 import { type Content, html, htmlTable } from '../text/html.ts'
+import { changeSection, type RecordReader } from './changes.ts'
 import { scatter } from './scatter.ts'
 
 const FLIPS_SHOWN = 500
 
-export function comparisonHtml(comparison: Comparison): string {
+export function comparisonHtml(comparison: Comparison, folder: string, read: RecordReader): string {
   const title = comparisonTitle(comparison)
   const metricLabel = labelOf(comparison.metric)
+  const changes = changeSection(comparison, read)
   const [start, end] = frame({
     title,
-    links: { leaderboard: 'Leaderboard', categories: 'Categories', pairs: 'Pairs' },
-    styles: ['scatter.css'],
+    links: {
+      leaderboard: 'Leaderboard',
+      ...(changes && { changes: 'Changes' }),
+      categories: 'Categories',
+      pairs: 'Pairs',
+    },
+    styles: ['scatter.css', 'browsers.css'],
     page: 'comparison',
   })
   const groups = rankedRuns(comparison).map((run): [string, Group] => [run.label, run.summary])
@@ -40,17 +51,18 @@ export function comparisonHtml(comparison: Comparison): string {
       ${notices(comparison)}
       <div class="columns">
         <div class="column">
-          ${card(metricLabel, hint('With 95% intervals.'), rankChart(comparison))}
+          ${card(metricLabel, hint('With 95% intervals.'), rankChart(comparison, folder))}
           ${card('Why answers were wrong, in each whole run', causeStacks(groups))}
         </div>
         ${card(`${metricLabel} against context tokens`, scatter(comparison))}
       </div>
       ${card(
         'Leaderboard',
-        htmlTable('Leaderboard', leaderboardTable(comparison)),
+        htmlTable('Leaderboard', linkedLeaderboard(comparison, FILES.html, folder)),
         leaderboardKeys(comparison).map(hint),
       )}
     </div>
+    ${changes}
     <div id="categories" class="columns">${categoryCharts(comparison)}</div>
     <div id="pairs">
       ${card('Pairs', pairs && hint(PAIR_KEY), pairs)}
@@ -75,10 +87,11 @@ function notices(comparison: Comparison): Content {
   ]
 }
 
-function rankChart(comparison: Comparison): Content {
+function rankChart(comparison: Comparison, folder: string): Content {
   const bars = rankedRuns(comparison).map((run) => ({
     label: run.label,
-    remark: `rank ${rankCell(run, comparison.runs)}`,
+    href: linkTo(join(run.folder, FILES.html), folder),
+    remark: `rank ${rankCell(run, comparison.runs)}${run.git ? ` · ${commitCell(run.git)}` : ''}`,
     measurement: run,
   }))
   return barChart(bars, comparison.metric)

@@ -1,5 +1,6 @@
 import type { Comparison } from '../../src/analysis/compare/types.ts'
 import type { Interval, Measurement } from '../../src/contract/summary.ts'
+import { FILES } from '../../src/results/run-folder.ts'
 import {
   categoryTable,
   comparisonNotes,
@@ -8,7 +9,7 @@ import {
   describeDifferences,
   flipTable,
   leaderboardKeys,
-  leaderboardTable,
+  linkedLeaderboard,
   PAIR_KEY,
   pairTable,
   rankedRuns,
@@ -21,13 +22,13 @@ import { formatValue } from '../text/plain.ts'
 const FLIPS_SHOWN = 50
 const BAR_LENGTH = 40
 
-export function comparisonMarkdown(comparison: Comparison): string {
+export function comparisonMarkdown(comparison: Comparison, folder: string): string {
   const pairs = markdownTable(pairTable(comparison))
   return joinBlocks([
     `# ${markdownText(comparisonTitle(comparison))}`,
     markdownText(sharedSetup(comparison).join(' · ')),
     markdownList([...describeDifferences(comparison), ...comparisonNotes(comparison)]),
-    markdownTable(leaderboardTable(comparison)),
+    markdownTable(linkedLeaderboard(comparison, FILES.report, folder)),
     ...leaderboardKeys(comparison).map(markdownText),
     section(
       'Chart',

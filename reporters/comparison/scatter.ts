@@ -1,4 +1,4 @@
-import type { ComparedRun, Comparison } from '../../src/analysis/compare/types.ts'
+import type { Comparison } from '../../src/analysis/compare/types.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { axisOf, shareOf } from '../content/metrics.ts'
 import { percent } from '../html/bars.ts'
@@ -7,17 +7,6 @@ import { formatValue } from '../text/plain.ts'
 
 const GRID_SHARES = [0, 0.25, 0.5, 0.75, 1]
 const MAX_LABEL_LENGTH = 24
-// Room for one label, as shares of the plot.
-const LABEL_WIDTH = 0.4
-const LABEL_HEIGHT = 0.045
-
-/** Shares of the plot, from its left and its top. */
-interface Point {
-  run: ComparedRun
-  x: number
-  y: number
-  labelY: number
-}
 
 /** The metric against context tokens. Positions are percentages, so text keeps its size. */
 export function scatter({ runs, metric }: Comparison): Content {
@@ -39,11 +28,9 @@ export function scatter({ runs, metric }: Comparison): Content {
     return html`<line x1="${x}" x2="${x}" y1="0" y2="100%"/>
       <text x="${x}" y="100%" dy="22" text-anchor="middle">${tickText(tokens)}</text>`
   })
-  const placed = plotted.map((run) => {
-    const y = yOf(run.value ?? 0)
-    return { run, x: xOf(run.contextTokens ?? 0), y, labelY: Math.min(y, 1 - LABEL_HEIGHT / 2) }
-  })
-  const points = spreadLabels(placed).map(({ run, x, y, labelY }) => {
+  // The page's script moves labels that would cover each other.
+  const points = plotted.map((run) => {
+    const [x, y] = [xOf(run.contextTokens ?? 0), yOf(run.value ?? 0)]
     const [bottom, top] = run.interval?.map(yOf) ?? []
     const tokens = formatCount(run.contextTokens ?? 0)
     const onLeft = x > 0.6
@@ -51,13 +38,14 @@ export function scatter({ runs, metric }: Comparison): Content {
       <title>${run.label}: ${formatValue(run.value, metric)} with ${tokens} tokens</title>
       <line x1="${percent(x)}" x2="${percent(x)}"
         y1="${percent(bottom ?? y)}" y2="${percent(top ?? y)}"/>
+      <path class="leader"/>
       <circle cx="${percent(x)}" cy="${percent(y)}" r="6"/>
-      <text x="${percent(x)}" y="${percent(labelY)}" dx="${onLeft ? -10 : 10}" dy="4"
-        text-anchor="${onLeft ? 'end' : 'start'}">${shorten(run.label, MAX_LABEL_LENGTH)}</text>
+      <text x="${percent(x)}" y="${percent(y)}" dx="${onLeft ? -10 : 10}"
+        dominant-baseline="central" text-anchor="${onLeft ? 'end' : 'start'}">${shorten(run.label, MAX_LABEL_LENGTH)}</text>
     </g>`
   })
   return html`<figure class="scatter">
-    <svg role="img" aria-label="${metric.name} against context tokens. The leaderboard has the values.">
+    <svg class="labelled" role="img" aria-label="${metric.name} against context tokens. The leaderboard has the values.">
       <g class="grid">${rows}${columns}</g>${points}
     </svg>
     <figcaption>Context tokens per question (logarithmic)</figcaption>
@@ -82,16 +70,4 @@ function shareOnTicks(tokens: number, ticks: number[]): number {
 function tickText(tokens: number): string {
   if (tokens >= 1e6) return `${tokens / 1e6}M`
   return tokens >= 1000 ? `${tokens / 1000}k` : String(tokens)
-}
-
-/** Moves a label up where it would cover a lower one. */
-function spreadLabels(points: Point[]): Point[] {
-  const spread: Point[] = []
-  for (const point of points.toSorted((a, b) => b.y - a.y)) {
-    const ceilings = spread
-      .filter((other) => Math.abs(other.x - point.x) < LABEL_WIDTH)
-      .map((other) => other.labelY - LABEL_HEIGHT)
-    spread.push({ ...point, labelY: Math.min(point.labelY, ...ceilings) })
-  }
-  return spread
 }

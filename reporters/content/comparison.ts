@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type {
   ComparedRun,
   Comparison,
@@ -17,6 +18,8 @@ import {
   formatValue,
   NO_VALUE,
 } from '../text/plain.ts'
+import { commitCell, DIRTY_KEY, describeCommit } from './changes.ts'
+import { linkTo } from './links.ts'
 import { INTERVAL_HEAD, intervalCell, intervalFootnotes, labelOf } from './metrics.ts'
 import { describeFallbacks, setupOf } from './run.ts'
 import { comparableCost, costCell } from './usage.ts'
@@ -46,10 +49,12 @@ export function rankCell({ rank }: Standing, runs: Standing[]): string {
 
 export function leaderboardTable(comparison: Comparison): Table {
   const { metric, runs } = comparison
+  const hasCommits = commitsOf(runs).length > 1
   return {
     head: [
       'Rank',
       'Run',
+      ...(hasCommits ? ['Commit'] : []),
       metric.name,
       INTERVAL_HEAD,
       'Context tokens',
@@ -57,10 +62,11 @@ export function leaderboardTable(comparison: Comparison): Table {
       'p95',
       'Cost',
     ],
-    textColumns: 2,
+    textColumns: hasCommits ? 3 : 2,
     rows: rankedRuns(comparison).map((run) => [
       rankCell(run, runs),
       run.label,
+      ...(hasCommits ? [commitCell(run.git)] : []),
       formatValue(run.value, metric),
       intervalCell(run, metric),
       run.contextTokens === null ? NO_VALUE : formatCount(run.contextTokens),
@@ -71,20 +77,40 @@ export function leaderboardTable(comparison: Comparison): Table {
   }
 }
 
+/** The leaderboard for a page in `folder`, where each run leads to that file of its own. */
+export function linkedLeaderboard(comparison: Comparison, file: string, folder: string): Table {
+  const hrefs = rankedRuns(comparison).map((run) => linkTo(join(run.folder, file), folder))
+  return { ...leaderboardTable(comparison), links: { column: 1, hrefs } }
+}
+
+function commitsOf(runs: ComparedRun[]): string[] {
+  return [...new Set(runs.map(({ git }) => commitCell(git)))]
+}
+
 export function leaderboardKeys({ runs }: Comparison): string[] {
   const isTied = runs.some((run) => rankCell(run, runs).endsWith('='))
-  return [...(isTied ? [RANK_KEY] : []), ...intervalFootnotes(runs)]
+  const isDirty = commitsOf(runs).length > 1 && runs.some(({ git }) => git?.dirty)
+  return [
+    ...(isTied ? [RANK_KEY] : []),
+    ...(isDirty ? [DIRTY_KEY] : []),
+    ...intervalFootnotes(runs),
+  ]
 }
 
 export function categoryTable(comparison: Comparison): Table {
   const labels = rankedRuns(comparison).map(({ label }) => label)
+  const [pair, another] = comparison.pairs
+  const changeHead = pair && !another ? ['B minus A'] : []
   return {
-    head: ['Category', 'n', ...labels],
-    rows: Object.entries(comparison.categories).map(([category, { runs }]) => [
+    head: ['Category', 'n', ...labels, ...changeHead],
+    rows: Object.entries(comparison.categories).map(([category, { runs, pairs }]) => [
       category,
       formatCount(Math.max(...runs.map(({ n }) => n))),
       ...labels.map((label) =>
         formatValue(runs.find((run) => run.label === label)?.value ?? null, comparison.metric),
+      ),
+      ...changeHead.map(() =>
+        pairs[0] ? formatChange(pairs[0].difference, comparison.metric) : NO_VALUE,
       ),
     ]),
   }
@@ -121,7 +147,9 @@ export function pairTable({ pairs, metric }: Comparison): Table {
 /** The parts of the setup that every run has. */
 export function sharedSetup({ runs }: Comparison): string[] {
   const [first = [], ...others] = runs.map(({ summary }) => setupOf(summary))
-  return first.filter((fact) => others.every((setup) => setup.includes(fact)))
+  const shared = first.filter((fact) => others.every((setup) => setup.includes(fact)))
+  const git = commitsOf(runs).length === 1 && runs[0]?.git
+  return git ? [...shared, describeCommit(git)] : shared
 }
 
 export function describeDifferences({ differences, runs }: Comparison): string[] {

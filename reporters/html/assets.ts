@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { codeExtension, codeRoot, packageRoot } from '../../src/support/package.ts'
 
 /** The module of the page folder that a page's script starts from. */
-export type Page = 'report' | 'comparison'
+export type Page = 'report' | 'comparison' | 'history'
 
 const scripts = new Map<Page, string>()
 

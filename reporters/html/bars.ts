@@ -1,13 +1,13 @@
 import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Interval, Measurement } from '../../src/contract/summary.ts'
 import { axisOf, intervalCell, shareOf } from '../content/metrics.ts'
-import { type Html, html } from '../text/html.ts'
+import { type Content, type Html, html } from '../text/html.ts'
 import { formatValue } from '../text/plain.ts'
 
 export interface Bar {
   label: string
   /** Small print below the label. */
-  remark: string
+  remark: Content
   measurement: Measurement
   href?: string
 }
@@ -17,13 +17,15 @@ export function percent(share: number): string {
 }
 
 export function track({ value, interval }: Measurement, axis: Interval): Html {
-  const at = (point: number): number => shareOf(point, axis)
-  const fill = value !== null && html`<i class="fill" style="width:${percent(at(value))}"></i>`
-  const whisker =
-    interval &&
-    html`<i class="whisker"
-      style="left:${percent(at(interval[0]))};right:${percent(1 - at(interval[1]))}"></i>`
-  return html`<span class="track" aria-hidden="true">${fill}${whisker}</span>`
+  const fill =
+    value !== null && html`<i class="fill" style="width:${percent(shareOf(value, axis))}"></i>`
+  return html`<span class="track" aria-hidden="true">${fill}${whisker(interval, axis)}</span>`
+}
+
+export function whisker(interval: Interval | null, axis: Interval): Content {
+  if (!interval) return null
+  const [left, right] = [shareOf(interval[0], axis), 1 - shareOf(interval[1], axis)]
+  return html`<i class="whisker" style="left:${percent(left)};right:${percent(right)}"></i>`
 }
 
 export function barRow(bar: Omit<Bar, 'measurement'>, shape: Html, [value, below]: string[]): Html {

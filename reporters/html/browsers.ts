@@ -32,14 +32,35 @@ export function questionBrowser(summary: Summary): Html {
     ([name]): Option => [name, name],
   )
   const causes = causesOf(summary).map(([name]): Option => [name, CAUSE_LABELS[name]])
+  return caseBrowser('Questions', [
+    select('verdict', 'Verdict', summary.gate.baseline ? [...VERDICTS, ...FLIPS] : VERDICTS),
+    select('group', 'Category', groups),
+    select('cause', 'Cause', causes),
+  ])
+}
+
+/** The questions of a comparison on which two runs differ. */
+export function changeBrowser(categories: string[]): Html {
+  return caseBrowser('Questions that changed', [
+    select('verdict', 'Change', [
+      ['worse', 'got worse'],
+      ['better', 'got better'],
+    ]),
+    select(
+      'group',
+      'Category',
+      categories.map((name) => [name, name]),
+    ),
+  ])
+}
+
+function caseBrowser(title: string, menus: Content): Html {
   return html`<section class="card" id="questions">
-    <h2>Questions</h2>
+    <h2>${title}</h2>
     <form id="filters" class="filters" role="search">
       <input type="search" name="text" aria-label="Search questions" aria-keyshortcuts="/"
         placeholder="Search questions, answers and ids">
-      ${select('verdict', 'Verdict', summary.gate.baseline ? [...VERDICTS, ...FLIPS] : VERDICTS)}
-      ${select('group', 'Category', groups)}
-      ${select('cause', 'Cause', causes)}
+      ${menus}
     </form>
     <p class="hint" id="matches" role="status"></p>
     <noscript>${hint('The question list needs JavaScript. records.jsonl has every case.')}</noscript>

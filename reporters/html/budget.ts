@@ -14,6 +14,10 @@ export interface Omissions {
   cutTexts: number
 }
 
+export function noOmissions(): Omissions {
+  return { questions: 0, memories: 0, sessions: 0, cutTexts: 0 }
+}
+
 export interface Allowance {
   /** Adds the next taker's equal share to what the earlier ones left. */
   grant(): void
@@ -22,12 +26,12 @@ export interface Allowance {
 }
 
 /** Shares a part among takers that arrive one by one, so that the first cannot use it up. */
-export function createAllowance(takers: number): Allowance {
-  let ungranted = PART_BYTES
+export function createAllowance(takers: number, total = PART_BYTES): Allowance {
+  let ungranted = total
   let available = 0
   return {
     grant() {
-      const share = Math.min(ungranted, PART_BYTES / Math.max(1, takers))
+      const share = Math.min(ungranted, total / Math.max(1, takers))
       ungranted -= share
       available += share
     },
@@ -44,20 +48,24 @@ export function cut(text: string, omissions: Omissions): string {
   return shorten(text, MAX_TEXT_LENGTH)
 }
 
-export function describeLimit({ questions, memories, sessions, cutTexts }: Omissions): string {
+export function describeLimit(omissions: Omissions): string {
   const part = PART_BYTES / MEGABYTE
   const limit =
     `Size limit: about ${3 * part} MB, or ${part} MB each of questions, memories and ` +
     `conversations, and ${formatCount(MAX_TEXT_LENGTH)} characters a text. Beyond it this file ` +
     'leaves out the last questions, the lowest-ranked memories, and sessions, first those ' +
     'without evidence. The scores always cover every case.'
+  return `${limit} ${describeOmissions(omissions) ?? 'Nothing is left out for size here.'}`
+}
+
+export function describeOmissions(omissions: Omissions): string | undefined {
+  const { questions, memories, sessions, cutTexts } = omissions
   const missing = [
     questions > 0 && counted(questions, 'question'),
     memories > 0 && counted(memories, 'retrieved memory', 'retrieved memories'),
     sessions > 0 && counted(sessions, 'session'),
     cutTexts > 0 && `the end of ${counted(cutTexts, 'long text')}`,
   ].filter(Boolean)
-  return missing.length > 0
-    ? `${limit} Left out here: ${missing.join(', ')}. records.jsonl has every case in full.`
-    : `${limit} Nothing is left out for size here.`
+  if (missing.length === 0) return undefined
+  return `Left out here: ${missing.join(', ')}. records.jsonl has every case in full.`
 }

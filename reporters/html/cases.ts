@@ -1,6 +1,5 @@
 import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
-import type { CaseRecord } from '../../src/contract/record.ts'
-import type { Summary } from '../../src/contract/summary.ts'
+import type { CaseRecord, Scores } from '../../src/contract/record.ts'
 import { inertJson } from '../../src/support/terminal-text.ts'
 import { formatDuration, formatValue } from '../text/plain.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
@@ -16,33 +15,41 @@ const FLAG_TEXTS = {
   'verdict-unconfirmed': 'The verdict is from the cache, and its server could not be asked.',
 }
 
+export interface CaseWriting {
+  /** How many cases will come. */
+  cases: number
+  /** The room for their questions, and as much again for their memories. */
+  bytes: number
+  omissions: Omissions
+  flips?: Map<string, PageCase['flip']>
+}
+
 /** Gives each record's JSON for the page, or nothing once the questions' part is full. */
-export function createCaseWriter(
-  summary: Summary,
-  omissions: Omissions,
-): (record: CaseRecord) => string | undefined {
-  const allowance = createAllowance(1)
+export function createCaseWriter({
+  cases,
+  bytes,
+  omissions,
+  flips,
+}: CaseWriting): (record: CaseRecord) => string | undefined {
+  const allowance = createAllowance(1, bytes)
   allowance.grant()
-  const writeHits = createHitWriter(summary.counts.planned, omissions)
-  const { gained = [], lost = [] } = summary.gate.baseline ?? {}
-  const flips = new Map<string, PageCase['flip']>([
-    ...gained.map((id) => [id, 'better'] as const),
-    ...lost.map((id) => [id, 'worse'] as const),
-  ])
+  const writeHits = createHitWriter(createAllowance(cases, bytes), omissions)
+  let isFull = false
 
   return (record) => {
     const json =
-      omissions.questions === 0 &&
-      inertJson(Object.assign(pageCase(record, omissions), { flip: flips.get(record.id) }))
+      !isFull &&
+      inertJson(Object.assign(pageCase(record, omissions), { flip: flips?.get(record.id) }))
     if (json && allowance.spend(Buffer.byteLength(json))) {
-      return `${json.slice(0, -1)},"hits":${writeHits(record.memories ?? [])}}`
+      return `${json.slice(0, -1)},${writeHits(record)}}`
     }
+    isFull = true
     omissions.questions += 1
     return undefined
   }
 }
 
-function pageCase(record: CaseRecord, omissions: Omissions): Omit<PageCase, 'hits'> {
+function pageCase(record: CaseRecord, omissions: Omissions): Omit<PageCase, 'hits' | 'quotes'> {
   const fit = (text: string): string => cut(text, omissions)
   const { gold, answer, cause, nuggets, rubric } = record
   return {
@@ -54,6 +61,8 @@ function pageCase(record: CaseRecord, omissions: Omissions): Omit<PageCase, 'hit
     answer: answer === null ? undefined : fit(answer),
     verdict: verdictOf(record),
     cause: cause && { name: cause.name, text: describeCause(cause) },
+    scores: shortScores(record.scores),
+    choices: choicesOf(record)?.map((choice) => ({ ...choice, text: fit(choice.text) })),
     remarks: remarksOn(record).map(([label, text]) => [label, fit(text)]),
     nuggets:
       nuggets?.map(({ text, score, reason }) => ({
@@ -74,8 +83,48 @@ function verdictOf({ status, correct, scores, nuggets }: CaseRecord): Verdict {
   return hasCredit ? 'partial' : 'wrong'
 }
 
+export function shortScores(scores: Scores): Scores {
+  return Object.fromEntries(
+    Object.entries(scores).map(([name, value]) => [name, Math.round(value * 1000) / 1000]),
+  )
+}
+
+/** A multiple-choice grader's details are its `choices`, and the `chosen` and `right` letters. */
+function choicesOf({ details }: CaseRecord): PageCase['choices'] {
+  const { choices, chosen, right } = details ?? {}
+  if (!Array.isArray(choices) || typeof right !== 'string') return undefined
+  return choices.map((choice, at) => {
+    const letter = String.fromCharCode('A'.charCodeAt(0) + at)
+    const is = (named: unknown): boolean => String(named).toUpperCase() === letter
+    return {
+      letter: right === right.toLowerCase() ? letter.toLowerCase() : letter,
+      text: textOf(choice),
+      isRight: is(right),
+      isChosen: is(chosen),
+    }
+  })
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value)
+}
+
+/** A line for each detail, or for each item of a list. */
+function describeDetails(record: CaseRecord): string {
+  const shown = choicesOf(record) ? ['choices', 'chosen', 'right'] : []
+  return Object.entries(record.details ?? {})
+    .filter(([name]) => !shown.includes(name))
+    .map(([name, value]) => {
+      const text = Array.isArray(value)
+        ? value.map((item) => `\n• ${textOf(item)}`).join('')
+        : textOf(value)
+      return `${name}: ${text}`
+    })
+    .join('\n')
+}
+
 function remarksOn(record: CaseRecord): PageCase['remarks'] {
-  const { error, details, votes } = record
+  const { error, votes } = record
   const remarks = {
     Error: error && `${error.stage}: ${error.message}`,
     Expected: record.unanswerable && 'An answer which says that the history does not tell.',
@@ -83,11 +132,8 @@ function remarksOn(record: CaseRecord): PageCase['remarks'] {
     Votes: votes?.map(({ correct }) => (correct ? 'right' : 'wrong')).join(', '),
     'Doubt about the gold': record.doubt,
     Warning: record.flags?.map((flag) => FLAG_TEXTS[flag]).join(' '),
-    Evidence: record.correct === false && describeTrace(record),
-    Scores: Object.entries(record.scores)
-      .map(([name, value]) => `${name} ${Math.round(value * 1000) / 1000}`)
-      .join(' · '),
-    Details: details && Object.keys(details).length > 0 && JSON.stringify(details),
+    'Evidence found': record.correct === false && describeTrace(record),
+    Details: describeDetails(record),
     Time: Object.entries(record.timings)
       .map(([name, ms]) => `${name.replace(/Ms$/, '')} ${formatDuration(ms ?? null)}`)
       .join(' · '),

@@ -8,11 +8,15 @@ import type { PageConversation, PageSession } from './data.ts'
 /** By scenario: the turns and sessions that its questions name as evidence. */
 export type EvidenceIndex = Map<string, { turnIds: Set<string>; sessionIds: Set<string> }>
 
-export function noteEvidence(index: EvidenceIndex, { scenario, evidence }: CaseRecord): void {
+export function noteEvidence(
+  index: EvidenceIndex,
+  { scenario, evidence, quotes }: CaseRecord,
+): void {
   const known = index.get(scenario) ?? { turnIds: new Set(), sessionIds: new Set() }
   index.set(scenario, known)
   for (const id of evidence?.turnIds ?? []) known.turnIds.add(id)
   for (const id of evidence?.sessionIds ?? []) known.sessionIds.add(id)
+  for (const { sessionId } of quotes ?? []) known.sessionIds.add(sessionId)
 }
 
 /** Gives each conversation's JSON for the page, with as many sessions as its share holds. */

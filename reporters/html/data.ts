@@ -1,4 +1,4 @@
-// What report.html carries as JSON for its script.
+// What the pages carry as JSON for their scripts.
 
 export type Verdict = 'right' | 'partial' | 'wrong' | 'error' | 'ungraded'
 
@@ -13,6 +13,19 @@ export interface PageMemory {
 /** A memory is written once. Later hits give its position among all memories written. */
 export type PageHit = [memory: PageMemory | number, score?: number]
 
+/** A turn, an annotation or a session that a question rests on. */
+export interface PageQuote {
+  sessionId?: string
+  time?: string
+  turnId?: string
+  speaker?: string
+  text?: string
+  annotation?: string
+  estimated?: boolean
+}
+
+type Scores = Record<string, number>
+
 export interface PageCase {
   id: string
   scenario: string
@@ -25,14 +38,42 @@ export interface PageCase {
   /** Against the baseline. */
   flip?: 'better' | 'worse'
   cause?: { name: string; text: string }
+  scores: Scores
+  choices?: { letter: string; text: string; isRight: boolean; isChosen: boolean }[]
   /** Labelled texts, such as the judge's reason. */
   remarks: [label: string, text: string][]
   /** An ungraded rubric's nuggets have no score. */
   nuggets?: { text: string; score?: number; reason?: string }[]
   evidence?: { turnIds?: string[]; sessionIds?: string[] }
+  /** Like a memory, a quote is written once. */
+  quotes: (PageQuote | number)[]
   hits: PageHit[]
+  /** Positions of the hits whose text has evidence, by estimate. */
+  evidenceHits?: number[]
+  /** Where the hits' text has each evidence turn, by estimate: a rank, or 0 for nowhere. */
+  textRanks?: [turnId: string, rank: number][]
   /** How many memories were retrieved, shown or not. Left out if there was no search. */
   memoryCount?: number
+}
+
+export interface PageBaseline {
+  /** The scores that the gated metric is made from. */
+  scoreNames: string[]
+  /** The baseline's, for each question that changed. */
+  scores: [id: string, scores: Scores][]
+}
+
+/** Two runs of a comparison. */
+export interface PagePair {
+  /** Names the pair in the address. */
+  key: string
+  /** Their positions, and their labels. */
+  runs: number[]
+  sides: [string, string]
+  scoreNames: string[]
+  /** Ids of the questions on which the second run did worse, and better. */
+  worse: string[]
+  better: string[]
 }
 
 export interface PageSession {

@@ -57,7 +57,25 @@ export function aboutScores(tone: string, notes: string[]): Content {
   return notes.length > 0 && notice(tone, html`<b>About these scores.</b> ${notes.join(' ')}`, [])
 }
 
-export function titleBlock(title: string, facts: string[]): Html {
-  return html`<h1>${title}</h1>
+export function titleBlock(title: string, facts: string[], beside?: Content): Html {
+  return html`<div class="heading"><h1>${title}</h1>${beside}</div>
     <ul class="facts">${facts.map((fact) => html`<li>${fact}</li>`)}</ul>`
+}
+
+/** A JSON array in a script element. Returns its length. */
+export function* dataBlock<Item>(
+  id: string,
+  items: Iterable<Item>,
+  write: (item: Item) => string | undefined,
+): Generator<string, number> {
+  let count = 0
+  yield `\n<script type="application/json" id="${id}">[`
+  for (const item of items) {
+    const json = write(item)
+    if (json === undefined) continue
+    yield `${count === 0 ? '' : ','}\n${json}`
+    count += 1
+  }
+  yield ']</script>\n'
+  return count
 }

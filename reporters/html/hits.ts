@@ -1,14 +1,15 @@
 import type { Memory } from '../../src/contract/adapter.ts'
+import type { CaseRecord, Quote } from '../../src/contract/record.ts'
 import { inertJson } from '../../src/support/terminal-text.ts'
-import { createAllowance, cut, type Omissions } from './budget.ts'
+import { type Allowance, cut, type Omissions } from './budget.ts'
 import type { PageMemory } from './data.ts'
 
-/** Gives each case's hits as JSON: as many of the best as its share holds. */
+/** Gives each case's quotes and hits as JSON members: as many of the best as fit its share. */
 export function createHitWriter(
-  cases: number,
+  allowance: Allowance,
   omissions: Omissions,
-): (memories: Memory[]) => string {
-  const allowance = createAllowance(cases)
+): (record: CaseRecord) => string {
+  const quotePositions = new Map<string, number>()
   const written = new Map<string, { memory: PageMemory; position: number }>()
   let count = 0
 
@@ -29,8 +30,18 @@ export function createHitWriter(
     return json
   }
 
-  return (memories) => {
+  function writeQuote(quote: Quote): string | number | undefined {
+    const json = inertJson(quote)
+    const position = quotePositions.get(json)
+    if (position !== undefined || !allowance.spend(Buffer.byteLength(json))) return position
+    quotePositions.set(json, quotePositions.size)
+    return json
+  }
+
+  return (record) => {
     allowance.grant()
+    const quotes = record.quotes?.flatMap((quote) => writeQuote(quote) ?? []) ?? []
+    const memories = record.memories ?? []
     const hits: string[] = []
     for (const memory of memories) {
       const json = write(memory)
@@ -38,7 +49,7 @@ export function createHitWriter(
       hits.push(json)
     }
     omissions.memories += memories.length - hits.length
-    return `[${hits.join()}]`
+    return `"quotes":[${quotes.join()}],"hits":[${hits.join()}]`
   }
 }
 

@@ -1,14 +1,17 @@
+import type { BaselineChange } from '../../src/analysis/compare/baseline-change.ts'
 import type { CaseRecord, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import type { Conversation } from '../../src/results/run-folder.ts'
+import { inertJson } from '../../src/support/terminal-text.ts'
 import { titleOf } from '../content/run.ts'
 import { html } from '../text/html.ts'
 import { conversationBrowser, questionBrowser } from './browsers.ts'
-import { describeLimit, type Omissions } from './budget.ts'
-import { createCaseWriter } from './cases.ts'
+import { describeLimit, noOmissions, type Omissions, PART_BYTES } from './budget.ts'
+import { createCaseWriter, shortScores } from './cases.ts'
 import { createConversationWriter, type EvidenceIndex, noteEvidence } from './conversations.ts'
+import type { PageBaseline } from './data.ts'
 import { details } from './details.ts'
-import { frame, hint } from './document.ts'
+import { dataBlock, frame, hint } from './document.ts'
 import { overview } from './overview.ts'
 
 export interface HtmlReport {
@@ -17,6 +20,7 @@ export interface HtmlReport {
   records: Iterable<CaseRecord>
   /** Empty where they may not be passed on. */
   conversations: Iterable<Conversation>
+  change?: BaselineChange
 }
 
 /** report.html, in parts. It reads the records once, and then the conversations. */
@@ -25,6 +29,7 @@ export function* formatHtml({
   manifest,
   records,
   conversations,
+  change,
 }: HtmlReport): Iterable<string> {
   const [start, end] = frame({
     title: titleOf(summary, manifest),
@@ -38,15 +43,26 @@ export function* formatHtml({
     page: 'report',
   })
   yield start
-  yield html`${overview(summary, manifest)}${questionBrowser(summary)}`.markup
+  yield html`${overview(summary, manifest, change)}${questionBrowser(summary)}`.markup
 
-  const omissions: Omissions = { questions: 0, memories: 0, sessions: 0, cutTexts: 0 }
+  const omissions = noOmissions()
+  const { gained = [], lost = [] } = summary.gate.baseline ?? {}
+  const flips = new Map([
+    ...gained.map((id) => [id, 'better'] as const),
+    ...lost.map((id) => [id, 'worse'] as const),
+  ])
   const evidence: EvidenceIndex = new Map()
-  const writeCase = createCaseWriter(summary, omissions)
+  const writeCase = createCaseWriter({
+    cases: summary.counts.planned,
+    bytes: PART_BYTES,
+    omissions,
+    flips,
+  })
   yield* dataBlock('case-data', records, (record) => {
     noteEvidence(evidence, record)
     return writeCase(record)
   })
+  if (change) yield* baselineData(change, omissions)
   const writeConversation = createConversationWriter(evidence, omissions)
   const count = yield* dataBlock('conversation-data', conversations, writeConversation)
 
@@ -56,20 +72,13 @@ export function* formatHtml({
   yield end
 }
 
-/** A JSON array in a script element. Returns its length. */
-function* dataBlock<Item>(
-  id: string,
-  items: Iterable<Item>,
-  write: (item: Item) => string | undefined,
-): Generator<string, number> {
-  let count = 0
-  yield `\n<script type="application/json" id="${id}">[`
-  for (const item of items) {
-    const json = write(item)
-    if (json === undefined) continue
-    yield `${count === 0 ? '' : ','}\n${json}`
-    count += 1
+function* baselineData(change: BaselineChange, omissions: Omissions): Iterable<string> {
+  const { scoreNames, scores, records } = change
+  const baseline: PageBaseline = {
+    scoreNames,
+    scores: Array.from(scores, ([id, values]) => [id, shortScores(values)]),
   }
-  yield ']</script>\n'
-  return count
+  yield* dataBlock('baseline', [baseline], inertJson)
+  const write = createCaseWriter({ cases: records.size, bytes: PART_BYTES / 2, omissions })
+  yield* dataBlock('baseline-data', records.values(), write)
 }

@@ -1,7 +1,9 @@
+import type { BaselineChange } from '../../src/analysis/compare/baseline-change.ts'
 import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import { causeAdvice } from '../content/causes.ts'
+import { describeCommit } from '../content/changes.ts'
 import { gateStory } from '../content/gate.ts'
 import {
   axisOf,
@@ -18,24 +20,32 @@ import { type Content, type Html, html } from '../text/html.ts'
 import { counted, formatDuration, formatValue } from '../text/plain.ts'
 import { barChart, track } from './bars.ts'
 import { causeChart, causeStacks } from './cause-charts.ts'
+import { changeChart } from './change-chart.ts'
 import { aboutScores, card, hint, notice, titleBlock } from './document.ts'
 
 const TILE_METRICS = ['auditedAccuracy', 'evidenceRecall', 'contextTokens']
 
 /** The first screen: the headline, what qualifies it, and the charts. */
-export function overview(summary: Summary, manifest: Manifest): Html {
+export function overview(summary: Summary, manifest: Manifest, change?: BaselineChange): Html {
   const [spec, ...others] = measuredMetrics(summary, manifest)
   const causes = causeChart(summary)
-  const facts = [describeCounts(summary), ...setupOf(summary), manifest.startedAt.slice(0, 10)]
+  const facts = [
+    describeCounts(summary),
+    ...setupOf(summary),
+    ...(manifest.git ? [describeCommit(manifest.git)] : []),
+    manifest.startedAt.slice(0, 10),
+  ]
+  const isGated = summary.gate.status !== 'none'
   return html`<div id="scores">
-    ${titleBlock(titleOf(summary, manifest), facts)}
+    ${titleBlock(titleOf(summary, manifest), facts, isGated && gatePill(summary))}
     ${troubleNotice(summary)}
     <section class="card hero" aria-label="Headline">
       ${spec ? headline(summary, spec) : html`<p class="headline">No scores</p>`}
       <dl class="tiles">${tiles(summary, others)}</dl>
     </section>
-    ${summary.gate.status !== 'none' && gateNotice(summary)}
+    ${isGated && html`<div id="gate">${gateNotice(summary)}</div>`}
     ${notesNotice(summary)}
+    ${change && card(`${labelOf(change.metric)} against the baseline`, changeChart(change.categories, change.metric))}
     <div class="columns">
       ${spec && card(`${labelOf(spec)} by category`, categoryChart(summary, spec))}
       ${card('Why answers were wrong', causes && hint('The points of accuracy that each cause costs.'), causes, causeAdvice(summary).map(hint))}
@@ -83,6 +93,12 @@ function troubleNotice(summary: Summary): Content {
     ? 'Some cases are errors, and are not scored.'
     : 'The run is incomplete, so its scores are not final.'
   return notice('bad', html`<b>${title}</b>`, items)
+}
+
+/** Beside the title, so that even a phone's first screen has the verdict. */
+function gatePill(summary: Summary): Html {
+  const { title, tone } = gateStory(summary)
+  return html`<a class="pill ${tone}" href="#gate">${title}</a>`
 }
 
 function gateNotice(summary: Summary): Html {

@@ -1,7 +1,9 @@
+import type { BaselineChange } from '../../src/analysis/compare/baseline-change.ts'
 import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
-import type { SlimRecord } from '../../src/contract/record.ts'
+import type { Scores, SlimRecord } from '../../src/contract/record.ts'
 import type { BaselineCheck } from '../../src/contract/summary.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
+import { categoryChangeTable } from '../content/changes.ts'
 import { folded, joinBlocks, markdownTable } from '../text/markdown.ts'
 import { NO_VALUE } from '../text/plain.ts'
 
@@ -63,20 +65,56 @@ export function nuggetTable(records: readonly SlimRecord[], room: Room): string 
   ])
 }
 
-/** The questions that flipped against the baseline. */
+/** How the categories changed against the baseline, and the questions that flipped. */
 export function flipTables(
   check: BaselineCheck | null,
   records: readonly SlimRecord[],
   room: Room,
+  change?: BaselineChange,
 ): string {
   if (!check) return ''
   const list = (title: string, ids: string[]): string => {
     const flipped = new Set(ids)
     const cases = records.filter(({ id }) => flipped.has(id))
-    return folded(`${title}: ${formatCount(ids.length)}`, caseTable(cases, room))
+    const table = change ? changeTable(cases, room, change) : caseTable(cases, room)
+    return folded(`${title}: ${formatCount(ids.length)}`, table)
   }
+  const categories = change
+    ? markdownTable(categoryChangeTable(change.categories, change.metric))
+    : ''
   return joinBlocks([
+    folded('Categories against the baseline', categories),
     list('Worse than the baseline', check.lost),
     list('Better than the baseline', check.gained),
+  ])
+}
+
+type Column = [head: string, read: (record: SlimRecord) => string | null | undefined]
+
+/** Leaves out the columns that are empty, such as the answers of a run that only searched. */
+function changeTable(records: readonly SlimRecord[], room: Room, change: BaselineChange): string {
+  const { scoreNames, scores, records: earlier } = change
+  const valuesOf = (own: Scores | undefined): string =>
+    scoreNames
+      .map((name) => (own?.[name] === undefined ? NO_VALUE : Number(own[name].toFixed(3))))
+      .join(' / ')
+  const all: Column[] = [
+    ['Case', ({ id }) => id],
+    ['Category', ({ category }) => category],
+    ['Question', ({ question }) => question],
+    ['Gold', ({ gold }) => gold],
+    [`${scoreNames.join(' / ')} before`, ({ id }) => valuesOf(scores.get(id))],
+    ['After', (record) => valuesOf(record.scores)],
+    ['Answer before', ({ id }) => earlier.get(id)?.answer],
+    ['Answer after', ({ answer }) => answer],
+    ['Cause', ({ cause }) => cause && describeCause(cause)],
+  ]
+  const shown = acrossCategories(records, room.cases)
+  const columns = all.filter(([, read]) => shown.some(read))
+  const head = columns.map(([name]) => name)
+  const rows = shown.map((record) => columns.map(([, read]) => cell(read(record), room)))
+  return joinBlocks([
+    markdownTable({ head, rows, textColumns: head.length }),
+    leftOut(records.length, room),
   ])
 }

@@ -38,13 +38,16 @@ export function trusted(markup: string): Html {
   return { markup }
 }
 
-export function htmlTable(caption: string, { head, rows, textColumns = 1 }: Table): Content {
+export function htmlTable(caption: string, { head, rows, textColumns = 1, links }: Table): Content {
   if (rows.length === 0) return null
   const kind = (column: number): string => (column < textColumns ? 'words' : 'number')
   const heads = head.map(
     (cell, column) => html`<th scope="col" class="${kind(column)}">${cell}</th>`,
   )
-  const body = rows.map(([name, ...cells]) => {
+  const body = rows.map((texts, row) => {
+    const [name, ...cells] = texts.map((text, column) =>
+      column === links?.column ? html`<a href="${links.hrefs[row]}">${text}</a>` : text,
+    )
     const data = cells.map((cell, at) => html`<td class="${kind(at + 1)}">${cell}</td>`)
     return html`<tr><th scope="row" class="words">${name}</th>${data}</tr>`
   })

@@ -18,9 +18,15 @@ export function markdownText(text: string): string {
     .replace(AUTOLINK, '$&&#8288;')
 }
 
-export function markdownTable({ head, rows, textColumns = 1 }: Table): string {
+export function markdownTable({ head, rows, textColumns = 1, links }: Table): string {
   if (rows.length === 0) return ''
-  const cells = [head, ...rows].map((row) => row.map(markdownText))
+  // Some renderers undo the escapes in a link's text, so foreign text stays outside it.
+  const body = rows.map((texts, row) =>
+    texts
+      .map(markdownText)
+      .map((text, column) => (column === links?.column ? `${text} ([report](${links.hrefs[row]}))` : text)),
+  )
+  const cells = [head.map(markdownText), ...body]
   const align = head.map((_, column) => (column < textColumns ? '' : 'right'))
   // Padding would count against GitHub's limit on the size of a comment.
   return layOutTable(cells, { align, alignDelimiters: false })

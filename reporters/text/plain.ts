@@ -8,6 +8,8 @@ export interface Table {
   rows: string[][]
   /** How many leading columns hold words, and so are aligned to the left (1). */
   textColumns?: number
+  /** Each row's report, and the column that leads there. The addresses are percent-encoded. */
+  links?: { column: number; hrefs: string[] }
 }
 
 export const NO_VALUE = '–'

@@ -132,6 +132,8 @@ export interface Question<Data = unknown> {
   otherGolds?: string[]
   rubric?: string[]
   evidence?: { turnIds?: string[]; sessionIds?: string[] }
+  /** For the report, where the data set names no turns. They affect no score. */
+  clues?: Clue[]
   /** The right answer is to say that the history does not tell. */
   unanswerable?: boolean
   /** Why the gold answer is known to be doubtful. */
@@ -145,6 +147,15 @@ export interface Question<Data = unknown> {
   topK?: number
   /** Kept in memory only, so it may hold functions that read more from disk. */
   data: Data
+}
+
+/** Leads a report to something that a question rests on. */
+export interface Clue {
+  sessionIds: string[]
+  /** One of the session's `annotations`. */
+  annotation?: string
+  /** The user's turn that has most of these words is quoted. */
+  words?: string
 }
 
 export type JudgeKind = 'builtin' | 'published' | 'lexical'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Memory } from '../contract/adapter.ts'
 import type { HistorySession } from '../contract/benchmark.ts'
 import {
@@ -59,8 +59,24 @@ export function readRun(folder: string): Run {
     folder: resolve(folder),
     manifest,
     records,
-    summary: readJson(join(folder, FILES.summary)) as Summary,
+    summary: readSummary(folder),
   }
+}
+
+// Later releases add fields, so only what every reader needs is checked.
+const summaryOutline = z.looseObject({
+  headline: z.string(),
+  counts: z.looseObject({}),
+  metrics: z.looseObject({}),
+  categories: z.looseObject({}),
+  gate: z.looseObject({ status: z.string(), thresholds: z.array(z.unknown()) }),
+})
+
+export function readSummary(folder: string): Summary {
+  const path = join(folder, FILES.summary)
+  const json = readJson(path)
+  check(summaryOutline, json, path)
+  return json as Summary
 }
 
 const RESTORE = 'Restore the folder from a copy, or run the benchmark again.'

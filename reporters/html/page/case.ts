@@ -1,64 +1,154 @@
-import type { PageCase, PageMemory } from '../data.ts'
-import { badge, type Child, element, expandable, link, shortTime } from './dom.ts'
-import { conversationOf, memoriesOf } from './load.ts'
+import type { Verdict } from '../data.ts'
+import { here } from './address.ts'
+import {
+  badge,
+  type Child,
+  element,
+  expandable,
+  facts,
+  isLong,
+  link,
+  passage,
+  shortNumber,
+  titledList,
+} from './dom.ts'
+import { evidenceList } from './evidence.ts'
+import { hitChanges, hitList } from './hits.ts'
+import type { Case, Change } from './load.ts'
 
-const VERDICT_LABELS = {
+const VERDICT_LABELS: Record<Verdict, string> = {
   right: '✓ right',
   partial: '◐ partly',
   wrong: '✗ wrong',
   error: '! error',
   ungraded: 'ungraded',
 }
+const FLIP_LABELS = { better: '▲ better', worse: '▼ worse' }
 
-export function caseRow(item: PageCase): HTMLDetailsElement {
+export function caseRow(item: Case, open: boolean): HTMLDetailsElement {
   const { id, groups, verdict, question, cause, flip } = item
+  const isFlipShown = flip && verdict === 'ungraded'
   const summary = [
-    badge(`verdict ${verdict}`, VERDICT_LABELS[verdict]),
+    isFlipShown ? badge(`verdict ${flip}`, FLIP_LABELS[flip]) : verdictBadge(item),
     element(
       'span',
       'title',
-      element('span', 'question', question),
-      element('small', '', [id, ...groups, flip && `got ${flip}`].filter(Boolean).join(' · ')),
+      element('span', isLong(question) ? 'question long' : 'question', question),
+      facts(id, groups, flip && element('b', flip, `got ${flip}`, describeChange(item))),
     ),
     cause && element('span', 'cause', element('i', `swatch ${cause.name}`), cause.text),
   ]
-  return expandable(summary, () => caseBody(item))
+  return expandable(summary, () => caseBody(item), open)
 }
 
-function caseBody(item: PageCase): Node {
-  const remarks = item.remarks.flatMap(([label, text]) => [
-    element('dt', '', label),
-    element('dd', 'text', text),
-  ])
+function verdictBadge({ verdict }: Case): Child {
+  return badge(`verdict ${verdict}`, VERDICT_LABELS[verdict])
+}
+
+function describeChange({ change, scores }: Case): Child {
+  return change?.scoreNames
+    .filter((name) => change.scores[name] !== scores[name])
+    .map((name) => `, ${name} ${shortNumber(change.scores[name])} → ${shortNumber(scores[name])}`)
+}
+
+function caseBody(item: Case): Node {
+  const { id, question, gold, answer, change } = item
+  const pair = here().get('pair')
   return element(
     'div',
     'body',
-    element('div', 'answers', quote('Gold', item.gold), quote('Answer', item.answer)),
-    element('dl', 'remarks', remarks),
-    nuggetList(item),
+    isLong(question) && element('div', 'answers', box('Question', question)),
+    element('div', 'answers', box('Gold', gold), !change?.before && box('Answer', answer)),
+    change && sides(item, change),
+    choiceList(item),
+    !change?.before && [remarkList(item), nuggetList(item)],
     evidenceList(item),
-    memoryList(item),
-    element('p', 'hint', link({ case: item.id }, 'Link to this question')),
+    (change?.before && hitChanges(change.before, item)) ?? hitList(item),
+    element('p', 'hint', link({ ...(pair && { pair }), case: id }, 'Link to this question')),
   )
 }
 
-function quote(label: string, text: string | undefined): Child {
-  if (text === undefined) return undefined
-  return element('div', '', element('h3', '', label), element('p', 'text', text || '(empty)'))
+function box(label: string, text: string | undefined): Child {
+  return (
+    text !== undefined && element('div', '', element('h3', '', label), passage(text || '(empty)'))
+  )
 }
 
-function titledList(title: string, items: HTMLElement[]): Child[] {
-  return [element('h3', '', title), element('ol', 'items', items)]
+function sides(item: Case, change: Change): Child {
+  const [earlier, later] = change.sides
+  return [
+    change.before &&
+      element('div', 'answers sides', side(earlier, change.before), side(later, item)),
+    scoreTable(item, change),
+    !change.before &&
+      element(
+        'p',
+        'hint',
+        'A baseline file has scores only. Against a run folder, this shows its answer and hits too.',
+      ),
+  ]
 }
 
-function nuggetList({ nuggets }: PageCase): Child {
+function side(label: string, item: Case): Child {
+  const { verdict, answer, cause } = item
+  return element(
+    'div',
+    '',
+    element('h3', '', label, verdict !== 'ungraded' && verdictBadge(item)),
+    answer !== undefined && passage(answer || '(empty)'),
+    cause && element('small', '', element('i', `swatch ${cause.name}`), cause.text),
+    remarkList(item),
+    nuggetList(item),
+  )
+}
+
+function scoreTable({ scores }: Case, change: Change): Child {
+  const heads = change.sides.map((name) => element('th', 'number', name))
+  const rows = Object.keys({ ...scores, ...change.scores }).map((name) => {
+    const [before, after] = [change.scores[name], scores[name]].map(shortNumber)
+    const cells = [before, after].map((value) => element('td', 'number', value))
+    const hasChanged = before !== after && name in change.scores
+    return element('tr', hasChanged ? 'changed' : '', element('th', 'words', name), cells)
+  })
+  const head = element('thead', '', element('tr', '', element('th', 'words', 'Score'), heads))
+  return element('div', 'table scores', element('table', '', head, element('tbody', '', rows)))
+}
+
+function remarkList({ remarks, scores, change, flip }: Case): Child {
+  const values = Object.entries(scores).map(([name, value]) => `${name} ${shortNumber(value)}`)
+  const isTabled = change || flip
+  const all =
+    isTabled || values.length === 0 ? remarks : [['Scores', values.join(' · ')], ...remarks]
+  return element(
+    'dl',
+    'remarks',
+    all.map(([label, text]) => [element('dt', '', label), element('dd', '', passage(text ?? ''))]),
+  )
+}
+
+function choiceList({ choices, change }: Case): Child {
+  if (!choices) return undefined
+  const items = choices.map(({ letter, text, isRight, isChosen }, at) => {
+    const chosenBy = change?.before
+      ? [change.before.choices?.[at]?.isChosen, isChosen].map(
+          (chose, side) => chose && `chosen by ${change.sides[side]}`,
+        )
+      : isChosen && 'chosen'
+    const kind = isRight ? 'right' : isChosen && 'wrong'
+    const body = element('div', '', passage(text), facts(isRight && 'the right one', chosenBy))
+    return element('li', '', badge(kind || 'ungraded', letter), body)
+  })
+  return titledList('Choices', items)
+}
+
+function nuggetList({ nuggets }: Case): Child {
   if (!nuggets?.length) return undefined
   const items = nuggets.map(({ text, score, reason }) =>
     element(
       'li',
       '',
       score === undefined ? badge('ungraded', '–') : nuggetBadge(score),
-      element('div', '', element('p', 'text', text), element('small', 'text', reason)),
+      element('div', '', passage(text), reason && element('small', '', passage(reason))),
     ),
   )
   return titledList('Rubric nuggets', items)
@@ -67,68 +157,4 @@ function nuggetList({ nuggets }: PageCase): Child {
 function nuggetBadge(score: number): Child {
   const belowFull = score > 0 ? 'partial' : 'wrong'
   return badge(score >= 1 ? 'right' : belowFull, String(Number(score.toFixed(2))))
-}
-
-function evidenceList(item: PageCase): Child {
-  const { turnIds = [], sessionIds = [] } = item.evidence ?? {}
-  const conversation = conversationOf(item.scenario)
-  const turns = conversation?.sessions.flatMap((session) => session.turns) ?? []
-  const memories = memoriesOf(item)
-  const items = turnIds.map((id) => {
-    const [, speaker, text] = turns.find((turn) => turn[0] === id) ?? []
-    const rank = memories.findIndex((memory) => memory.turnIds?.includes(id)) + 1
-    return element(
-      'li',
-      'evidence',
-      element(
-        'div',
-        '',
-        text !== undefined && element('p', 'text', element('b', '', `${speaker}: `), text),
-        element('small', '', `turn ${id}`, rank > 0 && ` · retrieved at rank ${rank}`),
-      ),
-    )
-  })
-  if (items.length === 0 && sessionIds.length > 0) {
-    items.push(element('li', 'evidence', element('small', '', `sessions ${sessionIds.join(', ')}`)))
-  }
-  if (items.length === 0) return undefined
-  const jump = conversation && link({ evidence: item.id }, 'Show in the conversation')
-  return [...titledList('Evidence', items), jump && element('p', 'hint', jump)]
-}
-
-function holdsEvidence({ evidence }: PageCase, { turnIds, sessionId }: PageMemory): boolean {
-  const wanted = evidence?.turnIds
-  if (wanted?.length) return Boolean(turnIds?.some((id) => wanted.includes(id)))
-  return sessionId !== undefined && Boolean(evidence?.sessionIds?.includes(sessionId))
-}
-
-function memoryList(item: PageCase): Child {
-  if (item.memoryCount === undefined) return undefined
-  const items = memoriesOf(item).map((memory, at) => {
-    const isEvidence = holdsEvidence(item, memory)
-    const facts = [
-      isEvidence && 'evidence',
-      shortTime(memory.time),
-      memory.validUntil && `valid until ${shortTime(memory.validUntil)}`,
-      memory.turnIds?.join(', ') || memory.sessionId,
-      memory.score !== undefined && `score ${memory.score}`,
-    ]
-    return element(
-      'li',
-      isEvidence ? 'evidence' : '',
-      element('span', 'rank', String(at + 1)),
-      element(
-        'div',
-        '',
-        element('p', 'text', memory.text),
-        element('small', '', facts.filter(Boolean).join(' · ')),
-      ),
-    )
-  })
-  const missing = item.memoryCount - items.length
-  return [
-    ...titledList(`Retrieved memories (${item.memoryCount.toLocaleString('en')})`, items),
-    missing > 0 &&
-      element('p', 'hint', `${missing.toLocaleString('en')} of them are in the run folder only.`),
-  ]
 }

@@ -1,4 +1,5 @@
-import type { PageCase, PageConversation, PageSession } from '../data.ts'
+import type { PageQuote, PageSession } from '../data.ts'
+import { type Place, remember, sayAbsent, type View } from './address.ts'
 import {
   badge,
   byId,
@@ -6,114 +7,155 @@ import {
   counted,
   element,
   expandable,
+  facts,
   link,
+  passage,
   reveal,
   shortTime,
 } from './dom.ts'
-import { cases, conversationOf, conversations } from './load.ts'
+import { sourcesOf } from './evidence.ts'
+import { type Case, conversationOf, conversations } from './load.ts'
 
 const MAX_CITATIONS_SHOWN = 12
 
-const scenarioBox = byId<HTMLSelectElement>('scenario')
-
-type Citations = (id: string) => PageCase[]
-
-/** Finds the questions that name a turn, or a session, as their evidence. */
-function citationsOf(scenario: string, kind: 'turnIds' | 'sessionIds'): Citations {
-  const citing = new Map<string, PageCase[]>()
-  for (const item of cases.filter((other) => other.scenario === scenario)) {
-    for (const id of item.evidence?.[kind] ?? []) citing.set(id, [...(citing.get(id) ?? []), item])
-  }
-  return (id) => citing.get(id) ?? []
+/** What a conversation is drawn with. */
+interface Reading {
+  /** The questions that rest on a source of some kind. */
+  citing(isMeant: (source: PageQuote) => boolean): Case[]
+  /** The question whose evidence is shown. */
+  chosen: Case | undefined
+  turn: string | null
+  session: string | null
 }
 
-function citationLinks(items: PageCase[]): Child {
+function citationLinks(items: Case[]): Child {
   if (items.length === 0) return undefined
-  const links = items
-    .slice(0, MAX_CITATIONS_SHOWN)
-    .flatMap(({ id, scenario }) => [' ', link({ case: id }, id.replace(`${scenario}/`, ''))])
+  const links = items.slice(0, MAX_CITATIONS_SHOWN).map(({ id, scenario, question }) => {
+    const anchor = link({ case: id }, id.replace(`${scenario}/`, ''))
+    anchor.title = question
+    return [' ', anchor]
+  })
   const rest = items.length - MAX_CITATIONS_SHOWN
   return element('small', 'citations', 'evidence for', links, rest > 0 && ` and ${rest} more`)
 }
 
-function turnItem(
-  [id, speaker, text]: PageSession['turns'][number],
-  citing: PageCase[],
-  chosen: PageCase | undefined,
-): Child {
+function turnItem([id, speaker, text]: PageSession['turns'][number], reading: Reading): Child {
+  const citing = reading.citing(({ turnId }) => turnId === id)
   const item = element(
     'li',
     citing.length > 0 ? 'evidence' : '',
     element('span', 'speaker', speaker, element('small', '', id)),
-    element('div', '', element('p', 'text', text), citationLinks(citing)),
+    element('div', '', passage(text), citationLinks(citing)),
   )
-  if (chosen && citing.includes(chosen)) {
-    item.classList.add('chosen')
-    item.tabIndex = -1
-  }
+  item.classList.toggle('chosen', citing.includes(reading.chosen as Case))
+  item.classList.toggle('target', id === reading.turn)
   return item
 }
 
-function sessionRow(
-  { id, time, turns, annotations = [] }: PageSession,
-  citations: { turns: Citations; sessions: Citations },
-  chosen: PageCase | undefined,
-): Child {
-  const citing = new Set([
-    ...citations.sessions(id),
-    ...turns.flatMap(([turnId]) => citations.turns(turnId)),
-  ])
-  const facts = [shortTime(time), counted(turns.length, 'turn')].filter(Boolean).join(' · ')
+function sessionBody({ id, turns, annotations = [] }: PageSession, reading: Reading): Node {
+  const notes = annotations.map((text) => {
+    const citing = reading.citing(
+      ({ sessionId, annotation }) => sessionId === id && annotation === text,
+    )
+    const note = element('div', 'notice doubtful annotation', passage(text), citationLinks(citing))
+    note.classList.toggle('chosen', citing.includes(reading.chosen as Case))
+    return note
+  })
+  const whole = reading.citing(
+    ({ sessionId, turnId, annotation }) => sessionId === id && !turnId && !annotation,
+  )
+  const items = turns.map((turn) => turnItem(turn, reading))
+  return element('div', 'body', notes, citationLinks(whole), element('ol', 'items turns', items))
+}
+
+function sessionRow(session: PageSession, reading: Reading): Child {
+  const { id, time, turns, annotations = [] } = session
+  const turnIds = new Set<unknown>(turns.map(([turnId]) => turnId))
+  const citing = reading.citing(({ sessionId, turnId }) => sessionId === id || turnIds.has(turnId))
   const summary = [
-    element('span', 'title session', id, element('small', '', facts)),
+    element('span', 'title session', id, facts(shortTime(time), counted(turns.length, 'turn'))),
     annotations.length > 0 && badge('partial', counted(annotations.length, 'annotation')),
-    citing.size > 0 && badge('cited', `evidence for ${counted(citing.size, 'question')}`),
+    citing.length > 0 && badge('cited', `evidence for ${counted(citing.length, 'question')}`),
   ]
-  const body = () =>
+  const isTarget = id === reading.session
+  const isOpen = isTarget || turnIds.has(reading.turn) || citing.includes(reading.chosen as Case)
+  const row = expandable(summary, () => sessionBody(session, reading), isOpen)
+  const heading = row.querySelector('summary')
+  heading?.classList.toggle('target', isTarget)
+  heading?.addEventListener('click', () => {
+    const conversation = byId<HTMLSelectElement>('scenario').value
+    if (!row.open || isTarget) remember({ turn: '', conversation, session: row.open ? '' : id })
+  })
+  return row
+}
+
+function readingOf(cases: Case[], chosen: Case | undefined, place: Place): Reading {
+  const sources = cases.map((item) => ({ item, all: sourcesOf(item) }))
+  return {
+    citing: (isMeant) => sources.filter(({ all }) => all.some(isMeant)).map(({ item }) => item),
+    chosen,
+    turn: place.get('turn'),
+    session: place.get('session'),
+  }
+}
+
+/** Draws the conversation that a place names, or else gives what is missing. */
+function draw(cases: Case[], place: Place): string | undefined {
+  const evidence = place.get('evidence')
+  const chosen = cases.find(({ id }) => id === evidence)
+  if (evidence && !chosen) return `question “${evidence}”`
+  const named = chosen?.scenario ?? place.get('conversation')
+  const conversation = named ? conversationOf(named) : conversations[0]
+  if (!conversation) return named ? `conversation “${named}”` : undefined
+
+  const { scenario, sessions, sessionCount } = conversation
+  const reading = readingOf(
+    cases.filter((item) => item.scenario === scenario),
+    chosen,
+    place,
+  )
+  const missing = sessionCount - sessions.length
+  byId<HTMLSelectElement>('scenario').value = scenario
+  const status = [
+    counted(sessionCount, 'session'),
+    missing > 0 && `, of which ${missing} did not fit this file`,
+    chosen && ['. Showing the evidence for ', link({ case: chosen.id }, chosen.id)],
+  ]
+  byId('conversation-status').append(element('span', '', status))
+  byId('sessions').append(
     element(
       'div',
-      'body',
-      annotations.map((text) => element('p', 'notice doubtful annotation text', text)),
-      citationLinks(citations.sessions(id)),
-      element(
-        'ol',
-        'items turns',
-        turns.map((turn) => turnItem(turn, citations.turns(turn[0]), chosen)),
-      ),
-    )
-  return expandable(summary, body, chosen !== undefined && citing.has(chosen))
+      '',
+      sessions.map((session) => sessionRow(session, reading)),
+    ),
+  )
+
+  const key = ['turn', 'session'].find((name) => place.get(name))
+  return key && !find('.target') ? `${key} “${place.get(key)}” in ${scenario}` : undefined
 }
 
-function showConversation(conversation: PageConversation | undefined, chosen?: PageCase): void {
-  if (!conversation) return
-  const { scenario, sessions, sessionCount } = conversation
-  const citations = {
-    turns: citationsOf(scenario, 'turnIds'),
-    sessions: citationsOf(scenario, 'sessionIds'),
+function find(selector: string): HTMLElement | null {
+  return document.querySelector(`#sessions ${selector}`)
+}
+
+export function conversationView(cases: Case[]): View {
+  function show(place: Place): void {
+    for (const id of ['sessions', 'conversation-status'])
+      document.getElementById(id)?.replaceChildren()
+    sayAbsent(document.querySelector('#conversations h2'), draw(cases, place))
   }
-  const missing = sessionCount - sessions.length
-  scenarioBox.value = scenario
-  byId('conversation-status').replaceChildren(
-    counted(sessionCount, 'session'),
-    missing > 0 ? `, of which ${missing} did not fit this file` : '',
-    ...(chosen ? ['. Showing the evidence for ', link({ case: chosen.id }, chosen.id)] : []),
-  )
-  const rows = sessions.map((session) => sessionRow(session, citations, chosen))
-  byId('sessions').replaceChildren(element('div', '', rows))
-}
 
-export function showEvidence(item: PageCase): void {
-  showConversation(conversationOf(item.scenario), item)
-  byId('conversations').scrollIntoView()
-  reveal(
-    document.querySelector<HTMLElement>('#sessions .chosen') ??
-      document.querySelector<HTMLElement>('#sessions [open] > summary'),
+  const menu = document.querySelector<HTMLSelectElement>('#scenario')
+  for (const { scenario } of conversations) menu?.add(new Option(scenario, scenario))
+  menu?.addEventListener('change', () =>
+    show(remember({ evidence: '', session: '', turn: '', conversation: menu.value })),
   )
-}
-
-export function startConversations(): void {
-  if (conversations.length === 0) return
-  for (const { scenario } of conversations) scenarioBox.add(new Option(scenario, scenario))
-  scenarioBox.addEventListener('change', () => showConversation(conversationOf(scenarioBox.value)))
-  showConversation(conversations[0])
+  return {
+    keys: ['conversation', 'evidence', 'session', 'turn'],
+    show,
+    focus() {
+      const target = find('.target') ?? find('li.chosen') ?? find('[open] > summary')
+      reveal(target ?? byId('conversations'), target?.matches('li') ? 'center' : 'start')
+    },
+  }
 }

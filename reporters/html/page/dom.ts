@@ -1,4 +1,7 @@
-export type Child = Node | string | false | undefined | Child[]
+export type Child = Node | string | false | null | undefined | Child[]
+
+const FOLD_LENGTH = 700
+const FOLD_LINES = 8
 
 function nodesOf(child: Child): (Node | string)[] {
   if (Array.isArray(child)) return child.flatMap(nodesOf)
@@ -31,10 +34,45 @@ export function badge(kind: string, text: string): HTMLElement {
   return element('span', `badge ${kind}`, text)
 }
 
+/** Small print, with dots between its parts. */
+export function facts(...parts: Child[]): HTMLElement {
+  return element(
+    'small',
+    '',
+    nodesOf(parts).map((part, at) => [at > 0 && ' · ', part]),
+  )
+}
+
+export function isLong(text: string): boolean {
+  return text.length > FOLD_LENGTH || text.split('\n').length > FOLD_LINES
+}
+
+/** A text from the data. A long one shows its first lines until it is unfolded. */
+export function passage(text: string, lead?: Child): Child {
+  const paragraph = element('p', 'text', lead, text)
+  if (!isLong(text)) return paragraph
+  const button = element('button', 'unfold')
+  const fold = (isFolded: boolean): void => {
+    paragraph.classList.toggle('folded', isFolded)
+    button.ariaExpanded = String(!isFolded)
+    button.textContent = isFolded ? `Show all ${counted(text.length, 'character')}` : 'Show less'
+  }
+  button.addEventListener('click', () => {
+    fold(button.ariaExpanded === 'true')
+    paragraph.scrollIntoView({ block: 'nearest' })
+  })
+  fold(true)
+  return [paragraph, button]
+}
+
+export function titledList(title: string, items: Child[]): Child {
+  return [element('h3', '', title), element('ol', 'items', items)]
+}
+
 /** A row whose body is built when it is first opened. */
 export function expandable(summary: Child, build: () => Node, open = false): HTMLDetailsElement {
   const row = element('details', 'row', element('summary', '', summary))
-  const fill = () => {
+  const fill = (): void => {
     if (row.children.length === 1) row.append(build())
   }
   // A click comes before the row opens, and `toggle` only after a frame without the body.
@@ -45,13 +83,20 @@ export function expandable(summary: Child, build: () => Node, open = false): HTM
   return row
 }
 
-export function reveal(target: HTMLElement | null | undefined): void {
-  target?.scrollIntoView({ block: 'center' })
-  target?.focus({ preventScroll: true })
+/** Scrolls to an element and gives it the focus, so that the keyboard goes on from there. */
+export function reveal(target: HTMLElement | null, block: ScrollLogicalPosition = 'center'): void {
+  if (!target) return
+  if (target.tabIndex < 0) target.tabIndex = -1
+  target.scrollIntoView({ block })
+  target.focus({ preventScroll: true })
 }
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function shortNumber(value: number | undefined): string {
+  return value === undefined ? '–' : String(Number(value.toFixed(3)))
 }
 
 export function shortTime(time: string | undefined): string | undefined {

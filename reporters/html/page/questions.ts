@@ -1,88 +1,98 @@
-import type { PageCase } from '../data.ts'
+import { here, type Place, remember, sayAbsent, type View } from './address.ts'
 import { caseRow } from './case.ts'
 import { byId, counted, reveal } from './dom.ts'
-import { cases } from './load.ts'
+import type { Case } from './load.ts'
 
 const FIRST_ROWS = 20
 const MORE_ROWS = 100
 
-const filters = byId<HTMLFormElement>('filters')
-const searchBox = filters.querySelector('input') as HTMLInputElement
-const caseList = byId('cases')
-const moreButton = byId('more')
-
-let matches: PageCase[] = []
-const shownRows = new Map<PageCase, HTMLDetailsElement>()
-
-function hasVerdict({ verdict, flip }: PageCase, wanted: string): boolean {
+function hasVerdict({ verdict, flip }: Case, wanted: string): boolean {
   return wanted === verdict || wanted === flip || (wanted === 'wrong' && verdict === 'partial')
 }
 
-function hasWords({ id, groups, question, gold, answer }: PageCase, words: string[]): boolean {
+function hasWords({ id, groups, question, gold, answer }: Case, words: string[]): boolean {
   const text = [id, ...groups, question, gold, answer].join('\n').toLowerCase()
   return words.every((word) => text.includes(word))
 }
 
-function appendRows(count: number): HTMLElement[] {
-  const rows = matches.slice(shownRows.size, shownRows.size + count).map((item) => {
-    const row = caseRow(item)
-    shownRows.set(item, row)
-    return row
-  })
-  caseList.append(...rows)
-  moreButton.hidden = shownRows.size === matches.length
-  const rest = moreButton.hidden ? '' : `, showing the first ${shownRows.size}`
-  byId('matches').textContent =
-    `${matches.length.toLocaleString('en')} of ${counted(cases.length, 'question')}${rest}`
-  return rows
-}
-
-function listCases(items: PageCase[]): void {
-  matches = items
-  shownRows.clear()
-  caseList.replaceChildren()
-  appendRows(FIRST_ROWS)
-}
-
-function applyFilters(): void {
-  const form = new FormData(filters)
-  const [text = '', verdict, group, cause] = ['text', 'verdict', 'group', 'cause'].map((name) =>
-    String(form.get(name) ?? ''),
+function filter(cases: Case[], place: Place): Case[] {
+  const [text, verdict, group, cause] = ['text', 'verdict', 'group', 'cause'].map((key) =>
+    place.get(key),
   )
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean)
-  listCases(
-    cases.filter(
-      (item) =>
-        (!verdict || hasVerdict(item, verdict)) &&
-        (!group || item.groups.includes(group)) &&
-        (!cause || item.cause?.name === cause) &&
-        (words.length === 0 || hasWords(item, words)),
-    ),
+  const words = text?.toLowerCase().match(/\S+/g)
+  return cases.filter(
+    (item) =>
+      (!verdict || hasVerdict(item, verdict)) &&
+      (!group || item.groups.includes(group)) &&
+      (!cause || item.cause?.name === cause) &&
+      (!words || hasWords(item, words)),
   )
 }
 
-export function showFiltered(wanted: URLSearchParams): void {
-  for (const field of filters.querySelectorAll('select')) field.value = wanted.get(field.name) ?? ''
-  searchBox.value = wanted.get('text') ?? ''
-  applyFilters()
-  byId('questions').scrollIntoView()
-}
-
-export function showCase(item: PageCase): void {
-  if (!shownRows.has(item)) {
-    filters.reset()
-    searchBox.value = item.id
-    listCases([item])
+/** Sets the menus, and names the first choice that none of them offers. */
+function setMenus(form: HTMLFormElement, place: Place): string | undefined {
+  let absent: string | undefined
+  for (const key of ['verdict', 'group', 'cause']) {
+    const menu = form.querySelector<HTMLSelectElement>(`[name=${key}]`)
+    const value = place.get(key) ?? ''
+    const at = Array.from(menu?.options ?? [], (option) => option.value).indexOf(value)
+    if (menu) menu.selectedIndex = Math.max(0, at)
+    if (value && at < 0) absent ??= `${key === 'group' ? 'category' : key} “${value}”`
   }
-  const row = shownRows.get(item)
-  if (!row) return
-  row.open = true
-  reveal(row.querySelector('summary'))
+  return absent
 }
 
-export function startQuestions(): void {
-  filters.addEventListener('input', applyFilters)
-  filters.addEventListener('submit', (event) => event.preventDefault())
+/** The list of questions, with its filters. `casesAt` gives all that a place has to filter. */
+export function questionView(casesAt: (place: Place) => Case[], noun = 'question'): View {
+  const form = byId<HTMLFormElement>('filters')
+  const searchBox = form.querySelector('input') as HTMLInputElement
+  const list = byId('cases')
+  const moreButton = byId('more')
+  let waiting: Case[] = []
+  let count = ''
+
+  function appendRows(length: number, openId?: string | null): HTMLElement[] {
+    const rows = waiting.splice(0, length).map((item) => {
+      const row = caseRow(item, item.id === openId)
+      row.querySelector('summary')?.addEventListener('click', () => {
+        if (!row.open) remember({ case: item.id })
+        else if (here().get('case') === item.id) remember({ case: '' })
+      })
+      return row
+    })
+    list.append(...rows)
+    moreButton.hidden = waiting.length === 0
+    byId('matches').textContent = moreButton.hidden
+      ? count
+      : `${count}, showing ${list.children.length}`
+    return rows
+  }
+
+  function show(place: Place): void {
+    const cases = casesAt(place)
+    const openId = place.get('case')
+    const open = cases.find(({ id }) => id === openId)
+    const absent = setMenus(form, place) ?? (openId && !open ? `${noun} “${openId}”` : undefined)
+    sayAbsent(form, absent)
+    searchBox.value = place.get('text') ?? ''
+
+    waiting = absent ? [] : filter(cases, place)
+    count = `${waiting.length.toLocaleString('en')} of ${counted(cases.length, noun)}`
+    // A question far down the list comes first, which spares building all the rows above it.
+    if (open && !absent && !waiting.slice(0, FIRST_ROWS).includes(open)) {
+      waiting = [open, ...waiting.filter((item) => item !== open)]
+    }
+    list.replaceChildren()
+    appendRows(FIRST_ROWS, openId)
+  }
+
+  form.addEventListener('input', ({ target }) => {
+    const { name, value } = target as HTMLInputElement
+    // One step back undoes a whole search, not one letter of it.
+    const replace = name === 'text' && [...here().keys()].at(-1) === 'text'
+    show(remember({ case: '', [name]: value }, { replace }))
+  })
+  form.addEventListener('submit', (event) => event.preventDefault())
   moreButton.addEventListener('click', () => {
     appendRows(MORE_ROWS)[0]?.querySelector('summary')?.focus()
   })
@@ -91,5 +101,13 @@ export function startQuestions(): void {
     event.preventDefault()
     reveal(searchBox)
   })
-  applyFilters()
+
+  return {
+    keys: ['text', 'verdict', 'group', 'cause', 'case'],
+    show,
+    focus(key) {
+      const row = list.querySelector<HTMLElement>('[open] > summary')
+      reveal(key === 'case' ? row : byId('questions'), 'start')
+    },
+  }
 }

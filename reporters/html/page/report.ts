@@ -1,24 +1,22 @@
 import './theme.ts'
-import { showEvidence, startConversations } from './conversations.ts'
-import { caseOf } from './load.ts'
-import { showCase, showFiltered, startQuestions } from './questions.ts'
+import type { PageBaseline } from '../data.ts'
+import { followAddress } from './address.ts'
+import { conversationView } from './conversations.ts'
+import { indexById, readCases, readData } from './load.ts'
+import { questionView } from './questions.ts'
 
-/** Goes to `#case=…`, `#evidence=…`, or filters such as `#cause=…`. */
-function followHash(): void {
-  if (!location.hash.includes('=')) return
-  const place = new URLSearchParams(location.hash.slice(1))
-  const question = caseOf(place.get('case'))
-  const evidenced = caseOf(place.get('evidence'))
-  if (question) showCase(question)
-  else if (evidenced) showEvidence(evidenced)
-  else showFiltered(place)
+const cases = readCases('case-data')
+const [baseline] = readData<PageBaseline>('baseline')
+
+if (baseline) {
+  const earlierCases = indexById(readCases('baseline-data'))
+  const earlierScores = new Map(baseline.scores)
+  for (const item of cases) {
+    const scores = earlierScores.get(item.id)
+    const before = earlierCases.get(item.id)
+    const { scoreNames } = baseline
+    if (scores) item.change = { sides: ['Baseline', 'This run'], scoreNames, scores, before }
+  }
 }
 
-startQuestions()
-startConversations()
-followHash()
-addEventListener('hashchange', followHash)
-// A link to the place that the address already names changes no hash.
-addEventListener('click', ({ target }) => {
-  if (target instanceof HTMLAnchorElement && target.hash === location.hash) followHash()
-})
+followAddress([questionView(() => cases), conversationView(cases)])

@@ -2,7 +2,7 @@ import type { Manifest, MetricSpec, SlimRecord } from '../../contract/record.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
 import { estimate } from '../stats/estimate.ts'
-import { findMetric, stageOf } from '../stats/metric.ts'
+import { findMetric, scoresBehind, stageOf } from '../stats/metric.ts'
 import { scoredByAll } from '../stats/paired.ts'
 import { harnessDifferences } from './harness.ts'
 import { isJudged, judgeAgreement, type LabelledRecords } from './judge-agreement.ts'
@@ -31,10 +31,12 @@ export function compareRuns(runs: readonly Run[], metric?: string): Comparison {
     formatVersion: 1,
     benchmark: first.manifest.benchmark,
     metric: spec,
+    scoreNames: scoresBehind(spec, specs),
     questions: questions.length,
     runs: entries.map(({ run, records }, index) => ({
       ...(overall.runs[index] as Standing),
       folder: run.folder,
+      git: run.manifest.git,
       contextTokens: estimate(CONTEXT_TOKENS, [], records)?.value ?? null,
       summary: run.summary,
     })),

@@ -44,6 +44,15 @@ export function harnessDifferences(
   })
 }
 
+/** Equal for two runs exactly if `harnessDifferences` finds none between them. */
+export function harnessKey(fingerprint: Fingerprint, until: Stage): string {
+  const fields = (Object.keys(PARTS) as (keyof Fingerprint)[]).filter((field) =>
+    reaches(until, PARTS[field][1]),
+  )
+  const answersItself = fingerprint.answerer === 'adapter' && reaches(until, 'search')
+  return canonicalJson([answersItself, ...fields.map((field) => fingerprint[field] ?? null)])
+}
+
 function describe(value: unknown): string {
   if (value === null || value === undefined) return 'none'
   if (typeof value !== 'string') return canonicalJson(value)

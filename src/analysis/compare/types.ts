@@ -12,6 +12,7 @@ export interface Standing extends Measurement {
 
 export interface ComparedRun extends Standing {
   folder: string
+  git: Manifest['git']
   /** The mean on the shared questions. */
   contextTokens: number | null
   /** The whole run's own: latency, cost, causes, answerer, judge, fallbacks and so on. */
@@ -38,6 +39,13 @@ export interface Pair {
   /** How many questions b does better on than a, and worse. */
   gained: number
   lost: number
+}
+
+export interface CategoryChange
+  extends Pick<Pair, 'n' | 'difference' | 'interval' | 'gained' | 'lost'> {
+  name: string
+  before: number | null
+  after: number | null
 }
 
 export interface HarnessDifference {
@@ -67,6 +75,8 @@ export interface Comparison {
   formatVersion: 1
   benchmark: Manifest['benchmark']
   metric: MetricSpec
+  /** The records' scores that the metric is made from. */
+  scoreNames: string[]
   /** How many questions every run scored. All values and pairs are measured on these. */
   questions: number
   runs: ComparedRun[]
