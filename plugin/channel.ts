@@ -17,6 +17,8 @@ export interface Briefing {
   pid: number
   showsProgress: boolean
   isWatched: boolean
+  /** A person will look at the cases in Vitest UI, live or static. */
+  isShown: boolean
   /** The tags of `--tags-filter` that the benchmark must have. */
   requiredTags: string[]
   /** A `-t` that is one plain word, which the worker matches itself. */
@@ -75,3 +77,6 @@ export function fileReportsOf(modules: readonly TestModule[]): FileReport[] {
 /** The names of the errors that cases throw. Any other error is no part of a run. */
 export const WRONG_ANSWER = 'WrongAnswer'
 export const CASE_ERROR = 'CaseError'
+/** And of those that a run's end adds. */
+export const GATE_ERROR = 'GateError'
+export const RUN_ERROR = 'RunError'

@@ -3,6 +3,7 @@
 // both load this file, so it imports only types from Vitest.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { RunnerTask, RunnerTestFile, RunnerTestSuite } from 'vitest'
 import type { Reporter, SerializedError, TestModule, TestProject, Vitest } from 'vitest/node'
 import { fileReportOf } from './channel.ts'
 
@@ -116,6 +117,70 @@ export function errorsOf(module: TestModule): SerializedError[] {
     ...[...module.children.allSuites()].flatMap((suite) => suite.errors()),
     ...[...module.children.allTests('failed')].flatMap((test) => test.result().errors ?? []),
   ]
+}
+
+// Results
+
+/**
+ * Reporters' hooks run side by side, so none can add to the results before the others write them.
+ * `work` runs to its end first.
+ * Test: plugin/verdicts, "a failed gate is red in JSON and JUnit", which covers the next one too.
+ */
+export function beforeRunEnd(vitest: Vitest, work: NonNullable<Reporter['onTestRunEnd']>): void {
+  // Not the instance's: after a change of the config, this is called again on the same one.
+  const report = Object.getPrototypeOf(vitest).report.bind(vitest)
+  Object.assign(vitest, {
+    async report(hook: keyof Reporter, ...args: Parameters<typeof work>) {
+      if (hook === 'onTestRunEnd') await work(...args)
+      return report(hook, ...args)
+    },
+  })
+}
+
+/** A row above a file's cases. With neither a failure nor details, it does not count as a test. */
+export interface Row {
+  name: string
+  failure?: { name: string; message: string }
+  details?: string
+}
+
+/**
+ * A test's name is fixed before it runs, and `-t` would skip a test for the gate. So a suite with
+ * these rows is made here, as the runner would have made it, and replaces any earlier one. Open
+ * pages of the UI get the file again, but put a new suite last, so set an empty one at collection.
+ * Test of the UI: tests/browser/ui.browser.ts.
+ */
+export function setHeading(vitest: Vitest, module: TestModule, title: string, rows: Row[]): void {
+  const file: RunnerTestFile = Object(module).task
+  const id = `${file.id}_heading`
+  const taskOf = (id: string, name: string, state: string): object => ({
+    id,
+    name,
+    fullName: `${file.name} > ${name}`,
+    fullTestName: name,
+    file,
+    meta: {},
+    type: 'suite',
+    mode: 'run',
+    tasks: [],
+    result: { state },
+  })
+  const isRed = rows.some(({ failure }) => failure)
+  const ended = isRed ? 'fail' : 'pass'
+  const suite = taskOf(id, title, rows.length > 0 ? ended : 'run') as RunnerTestSuite
+  suite.tasks = rows.map(({ name, failure, details }, index) => ({
+    ...taskOf(`${id}_${index}`, name, 'pass'),
+    suite,
+    ...((failure || details) && { type: 'test', annotations: [], artifacts: [], tags: [] }),
+    ...(failure && { result: { state: 'fail', errors: [{ ...failure, stack: '', stacks: [] }] } }),
+    ...(details && { meta: { memtrial: details } }),
+  })) as unknown as RunnerTask[]
+  file.tasks = [suite, ...file.tasks.filter((task) => task.id !== id)]
+  if (isRed) file.result = { ...file.result, state: 'fail' }
+  vitest.state.updateId(suite, module.project)
+  const ui = reportersOf(vitest).find((reporter) => 'wss' in reporter)
+  ui?.onTestModuleCollected?.(module)
+  Object(ui).onTaskUpdate?.([[file.id, file.result, file.meta]], [])
 }
 
 // Projects

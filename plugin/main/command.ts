@@ -110,7 +110,10 @@ function refuse(vitest: Vitest, method: Command['method'], error: unknown): obje
   if (method !== 'start' && method !== 'standalone' && method !== 'mergeReports') throw shown
   // An error from one of these three would become exit code 1, which means a failed gate.
   vitest.logger.error(shown)
+  if (vitest.config.ui) vitest.state.catchError(error, 'Settings')
   vitest.config.watch = false
+  // They were never started, and would crash when a corrected config is saved.
+  reportersOf(vitest).length = 0
   return { testModules: [], unhandledErrors: [] }
 }
 

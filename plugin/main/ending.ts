@@ -11,7 +11,7 @@ import { groupBy } from '../../src/support/collections.ts'
 import { writeAtomically } from '../../src/support/disk.ts'
 import { EXIT_CODES, isUserError } from '../../src/support/errors.ts'
 import { oneLine } from '../../src/support/terminal-text.ts'
-import { CASE_ERROR, fileReportsOf, WRONG_ANSWER } from '../channel.ts'
+import { CASE_ERROR, fileReportsOf, GATE_ERROR, RUN_ERROR, WRONG_ANSWER } from '../channel.ts'
 import { describeUnknownTag } from '../filters.ts'
 import { errorsOf } from '../vitest-internals.ts'
 
@@ -75,7 +75,7 @@ export function faultsOf(
   unhandled: readonly SerializedError[],
 ): string[] {
   const faults = [...modules.flatMap(errorsOf), ...unhandled].filter(
-    ({ name }) => name !== WRONG_ANSWER && name !== CASE_ERROR,
+    ({ name = '' }) => ![WRONG_ANSWER, CASE_ERROR, GATE_ERROR, RUN_ERROR].includes(name),
   )
   return [...new Set(faults.map(describeFault))]
 }

@@ -21,8 +21,10 @@ import {
   injectProject,
 } from './projects.ts'
 import { createResultsReporter } from './results.ts'
+import { offerTags } from './ui-tags.ts'
 import type { Selection } from './unapplied.ts'
-import { watchForeignCode } from './watch.ts'
+import { awaitVerdicts } from './verdicts.ts'
+import { watchBenches } from './watch.ts'
 
 export interface Installation {
   sources: Sources
@@ -60,7 +62,10 @@ export async function install(
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
   const mailbox = openMailbox(folder)
   const showsProgress = isQuiet && process.stderr.isTTY === true && !process.env.CI
-  const isCarried = configured.some((reporter) => Array.isArray(reporter) && reporter[0] === 'blob')
+  const hasReporter = (name: string): boolean =>
+    configured.some((reporter) => Array.isArray(reporter) && reporter[0] === name)
+  const isCarried = hasReporter('blob')
+  const isShown = vitest.config.ui || hasReporter('html')
   const takeNameFilter = createNameFilter(vitest)
   function brief(): void {
     const common = {
@@ -73,6 +78,7 @@ export async function install(
       pid: process.pid,
       showsProgress,
       isWatched: watch,
+      isShown,
       // Among several benchmarks, a tag may be any one's, which only the command's end can tell.
       requiredTags: files.length === 1 ? tags : [],
       ...takeNameFilter(),
@@ -86,19 +92,14 @@ export async function install(
     const kept = reporters.filter((_, index) => !Array.isArray(configured[index]))
     reporters.splice(0, reporters.length, createProgressReporter(showsProgress), ...kept)
   }
-  if (watch) {
-    reporters.push(
-      watchForeignCode(
-        vitest,
-        projects.flatMap((project) => project.files),
-      ),
-    )
-  }
+  if (isShown) reporters.push(await offerTags(vitest, files))
+  if (watch) reporters.push(watchBenches(vitest, projects))
   const names = new Set([...projects.map(({ project }) => project.name), ...merged])
+  if (isShown) reporters.unshift(awaitVerdicts(vitest, names))
   reporters.push(
     { onInit: brief, onTestRunStart: brief },
     markBlobs(names),
-    createResultsReporter({ vitest, config, mailbox, projects: names, selection, tags }),
+    createResultsReporter({ vitest, config, mailbox, projects: names, selection, tags, isShown }),
     createInterruptHandler(vitest, mailbox),
   )
   learnSecrets(env, options)

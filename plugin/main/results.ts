@@ -11,7 +11,7 @@ import { redact } from '../../src/support/redact.ts'
 import { safeLines } from '../../src/support/terminal-text.ts'
 import { fileReportsOf } from '../channel.ts'
 import type { Mailbox, StartedRun } from '../mailbox.ts'
-import { overruleExitCode } from '../vitest-internals.ts'
+import { beforeRunEnd, overruleExitCode } from '../vitest-internals.ts'
 import {
   addToStepSummary,
   describeEmptySelection,
@@ -30,6 +30,7 @@ import {
   omissionsOfRun,
   type Selection,
 } from './unapplied.ts'
+import { showVerdicts } from './verdicts.ts'
 
 const DATA_REPORTERS = ['json', 'junit', 'tap', 'tap-flat']
 
@@ -42,6 +43,7 @@ export interface ResultsOptions {
   selection: Selection
   /** The tags of `--tags-filter` that some benchmark must have. */
   tags: string[]
+  isShown: boolean
 }
 
 /** Ends every run of the command, prints the scores and decides the exit code. */
@@ -52,6 +54,7 @@ export function createResultsReporter({
   projects,
   selection,
   tags,
+  isShown,
 }: ResultsOptions): Reporter {
   const isShard = vitest.config.shard !== undefined
   const output = hasDataOnStdout(vitest) ? process.stderr : process.stdout
@@ -117,15 +120,22 @@ export function createResultsReporter({
     return { runs, faults, unapplied: [...new Set(textsOf(false))], haveOwnTestsFailed }
   }
 
+  let ending: Ending | undefined
+  beforeRunEnd(vitest, async (allModules, unhandled, reason) => {
+    ending = undefined
+    const modules = allModules.filter((module) => projects.has(module.project.name))
+    const isAskedFor = selection.expected.length + selection.excluded.length > 0
+    if (modules.length === 0 && allModules.length > 0 && !isAskedFor) return
+    const haveOwnTestsFailed = allModules.some(
+      (module) => !modules.includes(module) && !module.ok(),
+    )
+    ending = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
+    showVerdicts(vitest, modules, ending, isShown)
+  })
+
   return {
-    async onTestRunEnd(allModules, unhandled, reason) {
-      const modules = allModules.filter((module) => projects.has(module.project.name))
-      const isAskedFor = selection.expected.length + selection.excluded.length > 0
-      if (modules.length === 0 && allModules.length > 0 && !isAskedFor) return
-      const haveOwnTestsFailed = allModules.some(
-        (module) => !modules.includes(module) && !module.ok(),
-      )
-      const ending = await end(modules, unhandled, reason === 'interrupted', haveOwnTestsFailed)
+    onTestRunEnd() {
+      if (!ending) return
       const { runs, faults } = ending
       const blocks = [
         ...runs.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { Plugin } from 'vitest/config'
-import type { Reporter, Vitest } from 'vitest/node'
+import type { Reporter, TestProject, Vitest } from 'vitest/node'
 import { fileReportOf } from '../channel.ts'
 
 export interface Watched {
@@ -28,39 +28,74 @@ export function watchAdapters({ config }: Vitest, benches: Watched[]): Plugin {
   }
 }
 
-/** Reruns a bench file for the code that Vite knows nothing of, such as Python's imports. */
-export function watchForeignCode(vitest: Vitest, benches: Watched[]): Reporter {
+/**
+ * Reruns only the adapters that use a changed file, and in place of their run in progress. That
+ * includes the code that Vite knows nothing of, such as Python's imports.
+ */
+export function watchBenches(
+  vitest: Vitest,
+  projects: { project: TestProject; files: Watched[] }[],
+): Reporter {
   const { config, vite } = vitest
-  const benchesByFile = new Map<string, Set<string>>()
-  // An adapter that fails to load cannot say what it imports, and any Python file may mend it.
-  const unloaded = new Set<string>()
+  const benches = projects.flatMap(({ project, files }) =>
+    files.map(({ path, adapterFile }) => ({
+      project,
+      moduleId: withSlashes(resolve(config.root, path)),
+      foreignFiles: new Set(adapterFile?.endsWith('.py') ? [withSlashes(adapterFile)] : []),
+      // An adapter that fails to load cannot say what it imports, and any Python file may mend it.
+      hasFailedToLoad: false,
+      isRunning: false,
+    })),
+  )
+  type Bench = (typeof benches)[number]
+  const stale = new Set<TestProject>()
 
-  function watch(files: string[], bench: string): void {
-    vite.watcher.add(files)
-    for (const file of files.map(withSlashes)) {
-      benchesByFile.set(file, new Set(benchesByFile.get(file)).add(bench))
-    }
-  }
+  const benchOf = (task: Pick<Bench, 'project' | 'moduleId'>): Bench | undefined =>
+    benches.find(({ project, moduleId }) => project === task.project && moduleId === task.moduleId)
+  const usesForeign = (bench: Bench, file: string): boolean =>
+    bench.foreignFiles.has(file) || (bench.hasFailedToLoad && file.endsWith('.py'))
+  const imports = ({ project }: Bench, file: string): boolean =>
+    Boolean(project.vite.environments.ssr?.moduleGraph.getModulesByFile(file)?.size)
 
   function testsToRun(file: string): string[] | undefined {
-    const tests = [...(benchesByFile.get(file) ?? []), ...(file.endsWith('.py') ? unloaded : [])]
-    return tests.length > 0 ? tests : undefined
+    const tests = benches.filter((bench) => usesForeign(bench, file))
+    return tests.length > 0 ? tests.map(({ moduleId }) => moduleId) : undefined
+  }
+
+  function onChange(path: string): void {
+    const file = withSlashes(path)
+    const affected = benches.filter((bench) => usesForeign(bench, file) || imports(bench, file))
+    for (const { project } of affected) stale.add(project)
+    if (!affected.some(({ isRunning }) => isRunning)) return
+    // The other adapters' runs are cancelled too, and resume in the next round.
+    for (const { project, moduleId } of benches.filter(({ isRunning }) => isRunning)) {
+      stale.add(project)
+      vitest.watcher.changedTests.add(moduleId)
+    }
+    void vitest.cancelCurrentRun('keyboard-input')
   }
 
   config.watchTriggerPatterns = [
     ...(config.watchTriggerPatterns ?? []),
     { pattern: /./, testsToRun },
   ]
-  for (const { path, adapterFile } of benches) {
-    if (adapterFile?.endsWith('.py')) watch([adapterFile], path)
-  }
+  vite.watcher.add(benches.flatMap(({ foreignFiles }) => [...foreignFiles])).on('change', onChange)
+  vitest.onFilterWatchedSpecification(
+    (spec) => stale.size === 0 || stale.has(spec.project) || !benchOf(spec),
+  )
   return {
+    onTestRunStart(specs) {
+      stale.clear()
+      for (const bench of benches) bench.isRunning = specs.some((spec) => benchOf(spec) === bench)
+    },
     onTestModuleEnd(module) {
+      const bench = benchOf(module)
       const report = fileReportOf(module.meta())
-      if (!report?.hasCases) return
-      watch(report.foreignCode ?? [], module.moduleId)
-      if (report.foreignCode) unloaded.delete(module.moduleId)
-      else unloaded.add(module.moduleId)
+      if (bench) bench.isRunning = false
+      if (!bench || !report?.hasCases) return
+      bench.hasFailedToLoad = !report.foreignCode
+      vite.watcher.add(report.foreignCode ?? [])
+      for (const file of report.foreignCode ?? []) bench.foreignFiles.add(withSlashes(file))
     },
   }
 }

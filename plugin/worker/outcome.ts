@@ -1,69 +1,86 @@
+import { join, sep } from 'node:path'
 import type { TestContext } from 'vitest'
-import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
+import type { Case } from '../../src/benchmark/cases.ts'
 import type { Settings } from '../../src/config/schema.ts'
 import type { CaseRecord } from '../../src/contract/record.ts'
+import { codeRoot } from '../../src/support/package.ts'
 import { oneLine, shorten } from '../../src/support/terminal-text.ts'
 import { renderContext } from '../../src/text/render.ts'
 import { CASE_ERROR, WRONG_ANSWER } from '../channel.ts'
 
-// Every character here crosses to the main process and into the UI; the rest is in the run folder.
+// Every character here crosses to the main process; the rest is in the run folder.
 const SHOWN_MEMORIES = 3
 const MAX_LINE = 240
 const MAX_TEXT = 1000
 
+/** The whole of a case as text, where Vitest UI will show it. */
+export type CaseSheet = (item: Case, record: CaseRecord) => Promise<string>
+
+export interface OutcomeOptions {
+  settings: Settings
+  sheetOf?: CaseSheet
+}
+
 /** Makes a case green, red or skipped, with what a person needs to see why. */
 export async function showOutcome(
+  item: Case,
   record: CaseRecord,
   context: TestContext,
-  settings: Settings,
+  { settings, sheetOf }: OutcomeOptions,
 ): Promise<void> {
-  const { error, answer, reason, nuggets, scores } = record
+  const { error, answer, reason, scores } = record
   if (error?.stage === 'pending') context.skip(error.message)
-  if (error) throw errorOf(CASE_ERROR, `No score (${error.stage} stage). ${oneLine(error.message)}`)
+  if (error) {
+    const message = `No score (${error.stage} stage). ${oneLine(error.message)}`
+    throw { ...errorOf(CASE_ERROR, message), stack: stackOf(Object(error).cause) }
+  }
 
   const expected = brief(expectationOf(record), MAX_TEXT)
   const actual = brief(answer ?? '(no answer: the memories themselves are graded)', MAX_TEXT)
-  const nuggetLines = nuggets?.map(({ score, text, reason }) =>
-    brief(`${score}: ${text} (${reason})`, 2 * MAX_LINE),
-  )
+  const isRed = record.correct === false && settings.wrongAnswers === 'fail'
+  const sheet = await sheetOf?.(item, record)
+  if (sheet && isRed) throw errorOf(WRONG_ANSWER, `\n${sheet}`)
+
+  const nuggets = nuggetLines(record)
   const shown =
     record.correct === null
       ? { scores }
-      : { gold: expected, answer: actual, reason: reason && brief(reason), nuggets: nuggetLines }
-  Object.assign(context.task.meta, { memtrial: shown })
+      : { gold: expected, answer: actual, reason: reason && brief(reason), nuggets }
+  Object.assign(context.task.meta, { memtrial: sheet ?? shown })
   if (record.correct !== false) return
 
-  const explanation = explain(record, nuggetLines ?? [])
-  if (settings.wrongAnswers === 'fail') {
+  if (isRed) {
     // Vitest's own diff goes letter by letter, which is slow and says nothing about two answers.
     const diff = `\n- Expected: ${expected}\n+ Received: ${actual}`
-    const comparison = { expected, actual, diff, showDiff: false }
-    throw Object.assign(errorOf(WRONG_ANSWER, explanation), comparison)
+    throw { ...errorOf(WRONG_ANSWER, explain(record)), expected, actual, diff, showDiff: false }
   }
-  await context.annotate(
-    `Wrong answer. Expected: ${expected}\nReceived: ${actual}\n${explanation}`,
-    'warning',
-  )
+  const comparison = `Wrong answer. Expected: ${expected}\nReceived: ${actual}`
+  await context.annotate(sheet ? comparison : `${comparison}\n${explain(record)}`, 'warning')
 }
 
 function brief(text: string, maxLength = MAX_LINE): string {
   return shorten(oneLine(text), maxLength)
 }
 
-function expectationOf({ gold, rubric, unanswerable }: CaseRecord): string {
+export function expectationOf({ gold, rubric, unanswerable }: CaseRecord): string {
   return gold ?? rubric?.join('; ') ?? (unanswerable ? '(that the history does not tell)' : '')
 }
 
-function explain(record: CaseRecord, nuggetLines: string[]): string {
-  const { question, reason, cause, doubt, memories, memoryCount = 0 } = record
+export function nuggetLines({ nuggets }: CaseRecord): string[] | undefined {
+  return nuggets?.map(({ score, text, reason }) =>
+    brief(`[score ${score} of 1] ${text} (${reason})`, 2 * MAX_LINE),
+  )
+}
+
+function explain(record: CaseRecord): string {
+  const { question, reason, doubt, memories, memoryCount = 0 } = record
   const top =
     memories?.slice(0, SHOWN_MEMORIES).map((memory) => ({ ...memory, text: brief(memory.text) })) ??
     []
   const lines = [
     `Question: ${brief(question, MAX_TEXT)}`,
     reason && `Judge: ${brief(reason, MAX_TEXT)}`,
-    ...nuggetLines.map((line) => `Nugget ${line}`),
-    cause && `Cause: ${describeCause(cause)}`,
+    ...(nuggetLines(record) ?? []).map((line) => `Nugget ${line}`),
     doubt && brief(doubt),
     top.length > 0 ? `Top memories, of ${memoryCount}:` : `Memories: ${memoryCount}`,
     ...(top.length > 0 ? renderContext(top).split('\n').map(oneLine) : []),
@@ -74,4 +91,16 @@ function explain(record: CaseRecord, nuggetLines: string[]): string {
 /** A real `Error` takes far longer to make, and for Vitest to copy. */
 function errorOf(name: string, message: string): Error {
   return { name, message, stack: '' }
+}
+
+/** The frames of the error that began it all, which Vitest maps to the adapter's source. */
+function stackOf(error: unknown): string {
+  if (!(error instanceof Error)) return ''
+  const frames = error.stack?.match(/^\s+at .*$/gm) ?? []
+  const own = frames.filter((frame) => !/node_modules|node:/.test(frame) && !isCoreFrame(frame))
+  return stackOf(error.cause) || own.join('\n')
+}
+
+function isCoreFrame(frame: string): boolean {
+  return ['src', 'plugin'].some((folder) => frame.includes(join(codeRoot, folder, sep)))
 }

@@ -3,7 +3,7 @@ import wrapAnsi from 'wrap-ansi'
 import { oneLine, safeLines, shorten } from '../../src/support/terminal-text.ts'
 import type { Table } from './plain.ts'
 
-const SCREEN_COLUMNS = 100
+export const SCREEN_COLUMNS = 100
 const MAX_CELL_LENGTH = 44
 const INDENT = '  '
 

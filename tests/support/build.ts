@@ -18,7 +18,7 @@ export function installInto(folder) {
   const bundle = join(ROOT, 'scripts', 'bundle.js')
   execFileSync(process.execPath, [bundle, join(installed, 'dist')], { stdio: 'inherit' })
   symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'), 'junction')
-  for (const name of ['vitest', 'zod', 'openai']) {
+  for (const name of ['vitest', '@vitest', 'zod', 'openai']) {
     symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name), 'junction')
   }
 }

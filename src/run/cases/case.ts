@@ -143,7 +143,8 @@ function failureOf(error: unknown, stage: Stage, stop: Stop): CaseRecord['error'
   if (stop.wasCauseOf(error)) return PENDING
   const message = redact(messageOf(error))
   if (isUserError(error) || (isCallError(error) && error.kind === 'fatal')) stop.request(message)
-  return { stage, message }
+  // Not enumerable, and so not stored: it lets Vitest show where the error was thrown.
+  return Object.defineProperty({ stage, message }, 'cause', { value: error })
 }
 
 function save({ journal, models }: CaseServices, item: Case, record: CaseRecord): CaseRecord {

@@ -45,7 +45,7 @@ test('wrong answers can be annotations, for systems that read JUnit', async () =
   })
   const { code, stdout } = await project.run({}, ['--reporter=junit'])
   expect(code).toBe(1)
-  expect(reportIn(stdout)).not.toContain('<failure')
+  expect(reportIn(stdout).match(/(?<=" type=")\w+(?=">)/g)).toEqual(['GateError'])
   expect(reportIn(stdout).match(/Wrong answer\./g)).toHaveLength(6)
 })
 
