@@ -132,7 +132,10 @@ export function writeLeaderboards(runs: Run[], config: Config): string[] {
       const stem = join(folder, `${benchmark}-${new Date().toISOString().replace(/[-:.]/g, '')}`)
       mkdirSync(folder, { recursive: true })
       for (const format of Object.keys(EXTENSIONS) as (keyof typeof EXTENSIONS)[]) {
-        writeAtomically(`${stem}.${EXTENSIONS[format]}`, formatComparison(comparison, format))
+        writeAtomically(
+          `${stem}.${EXTENSIONS[format]}`,
+          formatComparison(comparison, format, folder),
+        )
       }
       return `${formatComparison(comparison, 'terminal')}\nLeaderboard: ${oneLine(relative('.', stem))}.html (also .md, .json, .csv)`
     } catch (error) {
