@@ -6,6 +6,8 @@ export const REDACTED = '[redacted]'
 // A message may have been cut in the middle of a key, so a long enough part of one counts too.
 const PART_LENGTH = 16
 const PART_STEP = 4
+// `ID_KEY=sessionId` names a field, which must keep its name in a record.
+const FIELD_NAME = /^[a-z]{1,14}(?:[A-Z][a-z]{1,14})*$/
 
 const secrets = new Map<string, Secret>()
 /** Values that the data set itself contains. Hiding those would change the scores. */
@@ -49,10 +51,11 @@ export function redactData(text: string): string {
 export function redactedJson(value: unknown): string {
   const json = JSON.stringify(value)
   if (redactData(json) === json) return json
+  const hideKey = (key: string): string => (FIELD_NAME.test(key) ? key : redactData(key))
   return JSON.stringify(value, (_name, item: unknown) => {
     if (typeof item === 'string') return redactData(item)
     if (typeof item !== 'object' || item === null || Array.isArray(item)) return item
-    return Object.fromEntries(Object.entries(item).map(([key, each]) => [redactData(key), each]))
+    return Object.fromEntries(Object.entries(item).map(([key, each]) => [hideKey(key), each]))
   })
 }
 

@@ -1,10 +1,15 @@
 // Which values are secrets. redact.ts removes them.
 import { existsSync } from 'node:fs'
+import querystring from 'node:querystring'
 
 const SECRET_WORD =
-  /(?:keys?|token|secrets?|passwords?|passwd|passphrase|pass|pwd|credentials?|authorization|auth|cookie)$|^(?:pat|jwt)$/
+  /(?:keys?|token|secrets?|passwords?|passwd|passphrase|pass|pwd|credentials?|authorization|auth|cookie)$|^(?:pat|jwt|pw|bearer)$/
 // `PARTITION_KEY` may name a column, while `API_KEY` never does.
-const CREDENTIAL_NAME = /(?:api|access|secret|private)[_-]?key|token|secret|passw|authorization/i
+const CREDENTIAL_NAME =
+  /(?:api|access|secret|private)[_-]?key|token|secret|passw|authorization|bearer|jwt|cookie/i
+// Variables such as MEMTRIAL_ADAPTER_OPTIONS hold JSON, and OTEL_EXPORTER_OTLP_HEADERS a list of pairs.
+const JSON_FIELD = /"([\w-]+)"\s*:\s*"([^"]+)"/g
+const HEADER = /([\w-]+) *[:=] *([^,\n]+)/g
 const SHELL_FOLDERS = ['PWD', 'OLDPWD']
 
 // A password may hold a slash, unless it starts like a port.
@@ -55,12 +60,12 @@ export function secretsIn(source: unknown, name = ''): Secret[] {
     return Object.entries(source).flatMap(([key, item]) => secretsIn(item, key))
   }
   if (typeof source !== 'string') return []
-  // Variables such as MEMTRIAL_ADAPTER_OPTIONS hold JSON.
-  const fields = [...source.matchAll(/"([\w-]+)"\s*:\s*"([^"]+)"/g)]
+  const headers = /headers?$/i.test(name) ? source.matchAll(HEADER) : []
+  const fields = [...source.matchAll(JSON_FIELD), ...headers]
   const passwords = (source.match(URL_CREDENTIALS) ?? []).map((pair) => pair.replace(/^[^:]*:/, ''))
   return [
     ...fields.flatMap(([, key, item]) => secretsIn(item, key)),
-    ...named(name, [...passwords, ...(source.match(SECRET_PARAMETER) ?? [])]),
+    ...named(name, [...passwords, ...(source.match(SECRET_PARAMETER) ?? [])].flatMap(alsoDecoded)),
   ]
 }
 
@@ -85,6 +90,10 @@ function formsOf(text: string): string[] {
     .filter(looksLikeCredential)
     .flatMap((part) => [part, encodeURIComponent(part), Buffer.from(part).toString('base64')])
   return [bare, ...encoded]
+}
+
+function alsoDecoded(inUrl: string): string[] {
+  return [inUrl, querystring.unescape(inUrl)]
 }
 
 function withoutScheme(text: string): string {

@@ -6,7 +6,12 @@ import type { ScopeState } from '../../contract/adapter.ts'
 import { CallError } from '../../support/errors.ts'
 import { sha256 } from '../../support/hash.ts'
 import { knownSecrets, learnSecrets } from '../../support/redact.ts'
-import { isCredential } from '../../support/secrets.ts'
+import {
+  isCredential,
+  SECRET_PARAMETER,
+  type Secret,
+  URL_CREDENTIALS,
+} from '../../support/secrets.ts'
 
 const REFERENCE = /\[secret ([^\]\s]+)\]/g
 const ISSUED = 'issued-'
@@ -40,22 +45,45 @@ function mapTexts(
 
 function withReferences(text: string, name: string): string {
   if (isCredential(name, text)) keepIssued(text)
+  for (const part of [
+    ...(text.match(URL_CREDENTIALS) ?? []),
+    ...(text.match(SECRET_PARAMETER) ?? []),
+  ]) {
+    if (isCredential('password', part)) keepIssued(part)
+  }
   return hideKnown(text)
 }
 
 function hideKnown(text: string): string {
   return knownSecrets()
     .filter(({ rank }) => rank !== 'ordinary')
-    .reduce((rest, { value, name }) => rest.replaceAll(value, `[secret ${name}]`), text)
+    .reduce(
+      (rest, secret) => rest.replaceAll(secret.value, `[secret ${referenceTo(secret)}]`),
+      text,
+    )
+}
+
+/** Two options may have one name, as `llm.apiKey` and `store.apiKey` do. */
+function referenceTo(secret: Secret): string {
+  return secretsNamed(secret.name).length > 1 ? markedName(secret) : secret.name
+}
+
+function markedName({ name, value }: Secret): string {
+  return `${name}#${sha256(value).slice(0, 4)}`
+}
+
+function secretsNamed(name: string): Secret[] {
+  return knownSecrets().filter((secret) => secret.name === name || markedName(secret) === name)
 }
 
 function resolveReferences(text: string): string {
   return text.replace(REFERENCE, (_reference, name: string) => {
-    const value = knownSecrets().find((secret) => secret.name === name)?.value ?? readIssued(name)
+    const [secret, rival] = secretsNamed(name)
+    const value = secret && !rival ? secret.value : readIssued(name)
     if (value !== undefined) return value
     const advice = name.startsWith(ISSUED)
       ? 'a token that is kept only on the machine that made the store. Run the command there.'
-      : `${name}, which is not set. Set it as for that run.`
+      : `${name.replace(/#.*/, '')}, which is not set as it was. Set it as for that run.`
     throw new CallError('permanent', `The store's saved state needs ${advice}`)
   })
 }

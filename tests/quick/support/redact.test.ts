@@ -27,6 +27,10 @@ test.each([
   ['dsn', (secret) => `host=db password=${secret} port=1`],
   ['url', (secret) => `postgres://me:${secret}@db/x`],
   ['url', (secret) => `https://db/x?a=1&access_token=${secret}`],
+  ['DB_PW', (secret) => secret],
+  ['OTLP_HEADERS', (secret) => `team=a,Authorization=Bearer ${secret}`],
+  ['CUSTOM_HEADERS', (secret) => `x-api-key: ${secret}`],
+  ['url', (secret) => `postgres://me:${secret.replace('-', '%2D')}@db/x`],
   ['SOME_OPTIONS', (secret) => JSON.stringify({ apiKey: secret })],
 ])('a secret in %s is hidden in settings, messages and data', (name, holding) => {
   const secret = newSecret()
@@ -78,4 +82,10 @@ test('settings that are no secret stay as they are', () => {
   learnSecrets(options, { PWD: '/home/project' })
   expect(redactSettings(options)).toEqual(options)
   expect(redact('in /home/project')).toBe('in /home/project')
+})
+
+test('a variable that names a field renames none in a record', () => {
+  learnSecrets({ METRIC_KEY: 'evidenceRecall', ID_KEY: 'sessionId' })
+  const record = { scores: { evidenceRecall: 1 }, memories: [{ sessionId: 's1' }] }
+  expect(JSON.parse(redactedJson(record))).toEqual(record)
 })
