@@ -10,6 +10,10 @@ const OVERFLOW =
   /context.{0,12}(?:length|size|window|limit)|(?:prompt|input|request|payload|query|text|message|entity)s? (?:is |was )?too (?:long|large)|maximum (?:number of|allowed) tokens/i
 const FILTERED = /content.?(?:filter|policy|management)|moderation|flagged|guardrail|\bsafety\b/i
 
+// An adapter's own `fetch` often keeps the status only in its message.
+const RATE_LIMITED =
+  /too many requests|rate.?limit(?:ed| exceeded| reached)|(?:^|\b(?:http|status|code|error|failed)\W{1,3})429\b/i
+
 export function kindOfStatus(status: number): FailureKind {
   if (status === 401 || status === 402) return 'fatal'
   if (status === 429) return 'rate-limit'
@@ -84,6 +88,7 @@ function responseOf(error: unknown): { status?: number; headers?: Pick<Headers, 
 
 function kindOfThrown(error: unknown): FailureKind {
   if (isUserError(error)) return 'fatal'
+  if (RATE_LIMITED.test(messageOf(error))) return 'rate-limit'
   // fetch reports a network fault as a TypeError with a cause; any other one is a bug.
   const isBug = error instanceof ReferenceError || (error instanceof TypeError && !error.cause)
   return isBug ? 'permanent' : 'transient'

@@ -33,6 +33,8 @@ export function createStop(): Stop {
 }
 
 export const TELLING_FAILURES = 10
+// One failure may quote each call's own query, or the credit that it would have needed.
+const ABOUT_THE_CALL = /\d+|["'].*["']|\?\S+/g
 
 export interface BreakerOptions {
   stop: Stop
@@ -58,7 +60,7 @@ export function createBreaker({ stop, hasWorked, counts }: BreakerOptions): Brea
     while (isArmed && started[0]?.hasFailed) {
       const failure = started.shift()?.failure
       if (!failure || isAboutInput(failure) || !counts(failure)) continue
-      const way = withoutIds(failure.message)
+      const way = withoutIds(failure.message).replace(ABOUT_THE_CALL, '')
       tally.set(way, (tally.get(way) ?? 0) + 1)
       if (tally.get(way) !== TELLING_FAILURES) continue
       isArmed = false

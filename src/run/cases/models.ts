@@ -63,7 +63,11 @@ export function createModels(selection: Selection, gateway: Gateway, journal: Jo
         }
       },
     })
-    const breaker = breakerOver(journal.calls, (call) => call.role === role, gateway.stop)
+    const breaker = breakerOver(
+      journal.calls,
+      (call) => call.role === role && call.valid,
+      gateway.stop,
+    )
     return { ...model, ask: (request) => breaker(() => model.ask(request)) }
   }
 

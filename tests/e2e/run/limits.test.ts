@@ -24,6 +24,17 @@ test('an empty account stops a run, and a resume that has only bad cases left do
   expect(resumed.output).not.toMatch(/failed in the same way/)
 })
 
+test.each([
+  ['a refusal whose figures differ', (count) => refusal(403, `This needs ${count} credits`)],
+  ['an empty reply', () => ''],
+])('a model that always gives %s stops the run', async (_, replyTo) => {
+  let count = 0
+  const model = await startModel({ answer: () => replyTo(++count) })
+  const project = createSpyProject({ model, conversations: 4, env: { MEMTRIAL_CONCURRENCY: '2' } })
+  expect((await project.run()).output).toMatch(/failed in the same way/)
+  expect(project.lastRun().summary.counts.pending).toBeGreaterThan(20)
+})
+
 test('an adapter that throws on every search stops the run', async () => {
   const project = createSpyProject({ conversations: 10 })
   const { code, output } = await project.run({

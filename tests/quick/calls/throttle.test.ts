@@ -150,3 +150,13 @@ test('a pacer spaces calls out once refusals recur', async () => {
   await Promise.all(times(3, () => pacer.turn()))
   expect(performance.now() - startMs).toBeGreaterThan(1000)
 })
+
+test.each([
+  ['HTTP 429', 'rate-limit'],
+  ['Search failed: 429 slow down', 'rate-limit'],
+  ['Too Many Requests', 'rate-limit'],
+  ['Rate limit exceeded', 'rate-limit'],
+  ['Turn 429 is missing', 'transient'],
+])('a plain error that says "%s" is of the kind %s', (message, kind) => {
+  expect(toCallError(new Error(message)).kind).toBe(kind)
+})
