@@ -49,6 +49,7 @@ const NOT_THE_SYSTEMS =
   /gold|truth|^gt|expected|reference|correct|standard|adversarial|judg|eval|grad|raw|search|retriev/
 /** Systems seldom give the gold word for word, and corrected editions keep most golds. */
 const GOLD_SHARE = 0.7
+const NAME_THE_FIELD = "Name the field with the system's answers: --answer-field <name>."
 
 export interface FieldNames {
   idField?: string
@@ -123,41 +124,49 @@ export function answerColumn(
   cases: ReadonlyMap<Row, Case>,
   { idField, answerField }: FieldNames,
 ): Column {
-  const advice = "Name the field with the system's answers: --answer-field <name>."
-  if (answerField) return requireColumn(file, [answerField], advice)
+  if (answerField) return requireColumn(file, [answerField], NAME_THE_FIELD)
   const usual = findColumn(file, ANSWER_FIELDS)
-  if (usual) return usual
+  const plain = findColumn(file, ['answer'])
+  const golds = findColumn(file, GOLD_FIELDS)
+  if (usual) {
+    // Beside a gold and another answer, a `response` may be the judge's.
+    const hasRival =
+      plainName(usual.name) === 'response' &&
+      plain &&
+      golds &&
+      [usual, golds].every((other) => file.rows.some((row) => plain.read(row) !== other.read(row)))
+    if (hasRival) throw unclear(file, [plain.name, usual.name])
+    return usual
+  }
 
   const texts = file.names.filter((name) => file.rows.some(({ fields }) => isText(fields[name])))
-  const plain = findColumn(file, ['answer'])
   // In a table of ids and answers alone, equal golds can only be right answers.
   const idNames = idField ? [idField] : ID_FIELDS
   const ownNames = [...idNames, 'question', 'answer', 'memories'].map(plainName)
   const isOwnFormat =
     findColumn(file, idNames) && texts.every((name) => ownNames.includes(plainName(name)))
-  const isGold =
-    plain && !isOwnFormat && !findColumn(file, GOLD_FIELDS) && repeatsGolds(plain, file, cases)
+  const isGold = plain && !isOwnFormat && !golds && repeatsGolds(plain, file, cases)
 
   const others = texts.filter((name) => name !== plain?.name && isLikeAnAnswer(name))
   const all = plain && !isGold ? [plain.name, ...others] : others
   const outer = all.filter((name) => !name.includes('.'))
   const candidates = outer.length > 0 ? outer : all
-  if (candidates.length > 1) {
-    throw new UserError(
-      `${file.path}: the answers could be in ${candidates.join(' or ')}. ${advice}`,
-    )
-  }
+  if (candidates.length > 1) throw unclear(file, candidates)
   if (candidates.length === 0 && isGold) {
     throw new UserError(
       `${file.path}: "${plain.name}" seems to be the gold, since it repeats the data set's. ` +
-        `The fields with text are: ${listNames(texts)}. ${advice}`,
+        `The fields with text are: ${listNames(texts)}. ${NAME_THE_FIELD}`,
     )
   }
   return requireColumn(
     file,
     candidates.length > 0 ? candidates : [...ANSWER_FIELDS, 'answer'],
-    advice,
+    NAME_THE_FIELD,
   )
+}
+
+function unclear({ path }: Table, names: string[]): UserError {
+  return new UserError(`${path}: the answers could be in ${names.join(' or ')}. ${NAME_THE_FIELD}`)
 }
 
 function isLikeAnAnswer(name: string): boolean {

@@ -89,7 +89,9 @@ function rowsIn(
   at: Omit<Row, 'fields'>,
   file: Layout & { path: string },
 ): Row[] {
-  if (isObject(value) && file.isRow(value)) return [{ ...at, fields: flatten(value) }]
+  // A file's own settings may have a `query` too, so its outermost object is searched first.
+  if (route !== '' && isObject(value) && file.isRow(value))
+    return [{ ...at, fields: flatten(value) }]
   if (typeof value !== 'object' || value === null) return []
   const list = `${file.path}, ${route}`
   const isList = Array.isArray(value)

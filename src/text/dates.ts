@@ -19,6 +19,11 @@ const MONTHS = [
 ]
 
 const WEEKDAY = /\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?/
+const CJK_WEEKDAY =
+  /(?:星期|[周週])[一二三四五六日天]|\([日月火水木金土]\)|[日月火水木金土]曜日|.요일/
+const CJK_CLOCK = /(?:(上午|午前|오전)|下午|午後|오후) ?([\d:]+)/
+// As JavaScript and Java write it after the offset, which says all that is needed.
+const ZONE_NAME = /(?<=:\d\d[\d.]* ?(?:gmt)?[+-]\d\d:?\d\d) ?[([].*[)\]]$/
 const FILLER = /\b(?:on|at|of|the)\b|(?<=\d)(?:st|nd|rd|th)\b/g
 const CLOCK = new RegExp(
   String.raw`(?<![\d:])(?<hour>\d{1,2})(?=:| ?[ap]\.?m\b)` +
@@ -112,6 +117,9 @@ function readDate(text: string, order: DateOrder): string | undefined {
   const spaced = plain
     .replace(COMPACT, plain.includes('t') ? '$1-$2-$3 $4:$5:$6$7' : '$1-$2-$3')
     .replace(/(?<=\d)t(?=\d)/, ' ')
+    .replace(ZONE_NAME, '')
+    .replace(CJK_WEEKDAY, ' ')
+    .replace(CJK_CLOCK, (_, morning, time) => ` ${time} ${morning ? 'am' : 'pm'} `)
   const clock = readClock(CLOCK.exec(spaced)?.groups ?? {})
   const dayText = spaced.replace(CLOCK, ' ').replace(WEEKDAY, ' ').replace(FILLER, ' ')
   const day = readDay(dayText, order)

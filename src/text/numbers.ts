@@ -20,6 +20,8 @@ const IN_ENGLISH = new RegExp(
   `\\b(?:a(?=${SCALES})|${BELOW_HUNDRED})(?:${SCALES}{1,2}(?: (?:and )?${BELOW_HUNDRED})?){0,4}`,
   'g',
 )
+// Without a currency, 5m may be metres.
+const MONEY_SCALE = /(?<=\p{Sc}[\d.,]{1,12}) ?[mb]n?\b/gu
 const ONE_AS_PRONOUN =
   /\b(?:(?:another|no) one\b(?!-)|(?:the|this|that|which) one\b(?![ -]\w)|one (?=of\b|another\b))/g
 
@@ -90,6 +92,7 @@ export function withDigits(text: string): string {
     .toLowerCase()
     .replace(/[−–]/g, '-')
     .replace(/[^\P{Nd}0-9]/gu, asciiDigit)
+    .replace(MONEY_SCALE, (scale) => (scale.includes('m') ? ' million' : ' billion'))
     .replace(ONE_AS_PRONOUN, ' ')
     .replace(IN_ENGLISH, (words) => String(valueOfWords(words.split(/[ -]/))))
     .replace(IN_HAN, hanInDigits)

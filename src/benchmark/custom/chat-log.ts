@@ -1,4 +1,4 @@
-// Chat logs as OpenAI's, Anthropic's, Google's and Vercel's APIs write them, turned into plain turns.
+// Chat logs as model APIs and their SDKs write them, turned into plain turns.
 
 type Json = Record<string, unknown>
 
@@ -6,8 +6,9 @@ type Json = Record<string, unknown>
 type Calls = Map<unknown, string>
 
 const TOOL_ROLES = /^(?:tool|function)$/i
-const CALL_TYPES = /^(?:function_call|tool_use|tool[-_]call)$/
-const RESULT_TYPES = /^(?:function_call_output|tool[-_]result)$/
+const CALL_TYPES = /^(?:\w+_call|(?:mcp_)?tool_use|tool-call)$/
+const RESULT_TYPES = /^(?:\w+_call_output|(?:mcp_)?tool[-_]result)$/
+const ROLE_TYPES = /^(?:human|ai|system|tool)$/
 const TEXT_TYPES = /^(?:(?:input_|output_)?text|refusal)$/
 
 /**
@@ -17,19 +18,24 @@ const TEXT_TYPES = /^(?:(?:input_|output_)?text|refusal)$/
 export function turnsOfLog(messages: unknown): unknown {
   if (!Array.isArray(messages)) return messages
   const calls: Calls = new Map()
-  return messages.map((message) => (isObject(message) ? turnOf(message, calls) : message))
+  return messages.map((message) => (isObject(message) ? turnOf(withRole(message), calls) : message))
+}
+
+/** LangChain gives the role as the type. */
+function withRole(message: Json): Json {
+  return message.role == null && ROLE_TYPES.test(String(message.type))
+    ? { ...message, role: message.type }
+    : message
 }
 
 function turnOf(message: Json, calls: Calls): Json {
-  const content = message.text ?? message.content ?? message.parts
+  const content = message.text ?? message.content ?? message.parts ?? message.refusal
   const hasParts = typeof content === 'object' && content !== null
   const parts = hasParts ? [content].flat() : []
   // The Responses API lists calls and results beside the messages; the others put them inside.
   const pieces = [message, ...parts].filter(isObject)
 
-  const made = [message.tool_calls, message.function_call, ...pieces.map(callIn)]
-    .flat()
-    .filter(isObject)
+  const made = [message.tool_calls, ...pieces.map(callIn)].flat().filter(isObject)
   for (const call of made) calls.set(keyOf(call), describeCall(call))
 
   const isTool = TOOL_ROLES.test(String(message.role).trim())
@@ -41,20 +47,38 @@ function turnOf(message: Json, calls: Calls): Json {
     .join('\n')
 
   if (results.length > 0 && !said) return { ...message, role: 'assistant', speaker: 'tool', text }
-  const needsText = hasParts || made.length > 0 || message.type === 'reasoning'
-  return needsText && (hasParts || content == null) ? { ...message, text } : message
+  const isKnown = content != null || made.length > 0 || message.type === 'reasoning'
+  return isKnown && (hasParts || message.text == null) ? { ...message, text } : message
 }
 
 function callIn(piece: Json): unknown {
-  return CALL_TYPES.test(String(piece.type)) ? piece : piece.functionCall
+  return CALL_TYPES.test(String(piece.type))
+    ? piece
+    : (piece.functionCall ?? piece.function_call ?? piece.toolUse ?? invocationIn(piece))
 }
 
 function resultIn(piece: Json): unknown {
-  return RESULT_TYPES.test(String(piece.type)) ? piece : piece.functionResponse
+  return RESULT_TYPES.test(String(piece.type))
+    ? piece
+    : (piece.functionResponse ?? piece.function_response ?? piece.toolResult ?? invocationIn(piece))
 }
 
-function keyOf({ tool_call_id, tool_use_id, call_id, toolCallId, id, name }: Json): unknown {
-  return tool_call_id ?? tool_use_id ?? call_id ?? toolCallId ?? id ?? name
+/** The AI SDK's UI messages have a call and its result in one part. */
+function invocationIn(piece: Json): Json | undefined {
+  const [, name] = /^(?:tool-(.+)|dynamic-tool)$/.exec(String(piece.type)) ?? []
+  return piece.state === 'output-available' ? { name, ...piece } : undefined
+}
+
+function keyOf({
+  tool_call_id,
+  tool_use_id,
+  call_id,
+  toolCallId,
+  toolUseId,
+  id,
+  name,
+}: Json): unknown {
+  return tool_call_id ?? tool_use_id ?? call_id ?? toolCallId ?? toolUseId ?? id ?? name
 }
 
 function describeCall(call: Json): string {

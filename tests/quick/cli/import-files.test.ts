@@ -151,6 +151,10 @@ const MINE = [{ question: BOAT, answer: 'Kayak', mine: 'Canoe' }]
 test.each([
   [MINE, /"answer" seems to be the gold.*mine.*--answer-field/],
   [[{ question: BOAT, answer: 'Raft', output: 'Canoe' }], /answer or output.*--answer-field/],
+  [
+    [{ question: BOAT, gold: 'Kayak', answer: 'Raft', response: 'WRONG' }],
+    /answer or response.*--answer-field/,
+  ],
   [[{ question: TOWN, response: 'Oslo' }], /"Which town\?" fits several questions/],
   [
     [{ id: 'chat-26/q0', question: 'Whose dog?', answer: 'Mine' }],
@@ -210,4 +214,9 @@ test('an import of the first release keeps its notes', () => {
   expect(importNotesOf(old)).toEqual(notes)
   expect(importNotesOf({ ...old, reused: { run: 'zep' } }).join()).toContain('the run zep')
   expect(importNotesOf({ fingerprint: { answerer: 'gpt' }, notes })).toEqual([])
+})
+
+test("a `query` among the file's settings does not hide its rows", async () => {
+  const file = { query: 'default', results: [{ question: BOAT, prediction: 'Raft' }] }
+  expect((await read(file)).answers).toEqual({ 'chat-26/q0': 'Raft' })
 })

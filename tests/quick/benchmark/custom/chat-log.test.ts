@@ -61,6 +61,54 @@ test.each(
       { role: 'user', parts: [{ functionResponse: { name: 'weather', response: 'Sunny' } }] },
       { role: 'model', parts: [{ text: 'Hm.', thought: true }, { text: 'Yes.' }] },
     ],
+    "Gemini's Python SDK": [
+      { role: 'user', parts: [{ text: ASKED, function_call: null }] },
+      { role: 'model', parts: [{ text: null, function_call: { name: 'weather', args: INPUT } }] },
+      { role: 'user', parts: [{ function_response: { name: 'weather', response: 'Sunny' } }] },
+      { role: 'model', parts: [{ text: 'Yes.' }] },
+    ],
+    Bedrock: [
+      { role: 'user', content: [{ text: ASKED }] },
+      {
+        role: 'assistant',
+        content: [{ toolUse: { toolUseId: 'c1', name: 'weather', input: INPUT } }],
+      },
+      {
+        role: 'user',
+        content: [{ toolResult: { toolUseId: 'c1', content: [{ text: 'Sunny' }] } }],
+      },
+      { role: 'assistant', content: [{ text: 'Yes.' }] },
+    ],
+    LangChain: [
+      { type: 'human', content: ASKED },
+      { type: 'ai', content: '', tool_calls: [{ id: 'c1', name: 'weather', args: INPUT }] },
+      { type: 'tool', tool_call_id: 'c1', content: 'Sunny' },
+      { type: 'ai', content: 'Yes.' },
+    ],
+    'Responses with built-in tools': [
+      { role: 'user', content: ASKED },
+      { type: 'custom_tool_call', call_id: 'c1', name: 'weather', input: ARGUMENTS },
+      { type: 'custom_tool_call_output', call_id: 'c1', output: 'Sunny' },
+      { role: 'assistant', content: null, refusal: 'Yes.' },
+      { type: 'web_search_call', id: 'w1', status: 'completed' },
+    ],
+    "the AI SDK's UI": [
+      { role: 'user', parts: [text(ASKED)] },
+      { role: 'assistant', parts: [{ type: 'step-start' }] },
+      {
+        role: 'assistant',
+        parts: [
+          {
+            type: 'tool-weather',
+            toolCallId: 'c1',
+            state: 'output-available',
+            input: INPUT,
+            output: 'Sunny',
+          },
+        ],
+      },
+      { role: 'assistant', parts: [text('Yes.')] },
+    ],
     'the AI SDK': [
       { role: 'user', content: ASKED },
       {
