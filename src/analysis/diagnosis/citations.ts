@@ -7,6 +7,8 @@ import { countShared, termsOfTurn } from './wording.ts'
 
 const MIN_SHARED_TERMS = 2
 const RARE_SHARE = 0.05
+const MAX_HEADING_LINES = 4
+const FRAME = /^(?:\[[^\]]*\]|\.{3}|…)|(?:\.{3}|…)$/g
 /** What stores put before a turn: a date in brackets, and the speaker. */
 export const LABEL = /^(?:\[[^\]]*\]\s*)?(?:[^:\n]{1,40}:\s)?/
 
@@ -87,12 +89,21 @@ function quotedTurns(text: string, cited: Turn[]): Turn[] {
 
   const [first, last] = [cited[0], cited.at(-1)]
   if (!first || !last || first === last) return quoted
-  // A chunk may start below a heading.
-  const startsInFirst = [text, text.slice(text.indexOf('\n') + 1)].some((start) =>
-    overlaps(first.text, start),
+  const chunks = possibleChunks(text)
+  const startsInFirst = chunks.some((chunk) => overlaps(first.text, chunk))
+  const endsInLast = chunks.some(
+    (chunk) => overlaps(chunk, last.text) || overlaps(chunk, withSpeaker(last)),
   )
-  const endsInLast = overlaps(text, last.text) || overlaps(text, withSpeaker(last))
   return [...quoted, ...(startsInFirst ? [first] : []), ...(endsInLast ? [last] : [])]
+}
+
+/** The text without what a store may put around a chunk: a heading, a source line, a date or dots. */
+function possibleChunks(text: string): string[] {
+  const lines = text.split('\n')
+  const belowHeading = lines.slice(0, MAX_HEADING_LINES + 1).map((_, at) => lines.slice(at))
+  return [...belowHeading, lines.slice(0, -1)]
+    .map((kept) => kept.join('\n'))
+    .flatMap((chunk) => [chunk, chunk.replace(FRAME, '')])
 }
 
 /** Whether `before` ends as `after` starts, with a word's boundary on the outer side of either. */

@@ -72,7 +72,7 @@ export function createHitReader(
     let citationsCut = 0
     for (const memory of parseMemories(returned, method)) {
       const id = memory.id?.toString()
-      const hasForeignId = isForeign(memory.sessionId) || memory.turnIds?.some(isForeign)
+      const hasForeignId = [id, memory.sessionId, ...(memory.turnIds ?? [])].some(isForeign)
       if (hasForeignId || isForeignText?.(memory.text)) {
         leaks++
         memories.push({ text: WITHHELD, id, turnIds: memory.turnIds ? [] : undefined })

@@ -5,6 +5,7 @@ import { smallerTopKs } from '../../config/sweep.ts'
 import type { Memory, Query } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord } from '../../contract/record.ts'
+import { withoutReasoning } from '../../model/reading.ts'
 import { CallError, messageOf, UserError } from '../../support/errors.ts'
 import { redactData } from '../../support/redact.ts'
 import { adapterTimes } from '../../text/zones.ts'
@@ -19,7 +20,7 @@ import type { ReadyStore, Site } from './site.ts'
 const MAX_INLINE_MEMORIES = 100
 
 const answerSchema = z.object({
-  text: z.string().regex(/\S/),
+  text: z.string().transform(withoutReasoning).pipe(z.string().regex(/\S/)),
   memories: z.unknown().optional(),
   usage: z
     .object({ inputTokens: z.number().nullish(), outputTokens: z.number().nullish() })
@@ -148,7 +149,7 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     if (!reply)
       throw new CallError(
         'permanent',
-        `The adapter ${name} must return { text } from answer, with some text.`,
+        `The adapter ${name} must return { text } from answer, with some text beside any reasoning.`,
       )
     const { inputTokens = null, outputTokens = null } = reply.usage ?? {}
     const fields = {

@@ -80,3 +80,15 @@ test("a backend's own answer keeps all its memories, until a replay answers anew
   const replayed = await start({ MEMTRIAL_REPLAY: run.folder, MEMTRIAL_FROM: 'answer' })
   expect(replayed.run.records[0].memories).toHaveLength(1)
 })
+
+test("a hit whose only id is another scenario's turn is a leak too", async () => {
+  const search = 'search: () => [{ id: all[0].id, text: all[0].text }]'
+  const { run } = await projectWith(search, { until: 'search' })()
+  expect(run.summary.searches.leaks).toBe(2)
+})
+
+test("the reasoning in a backend's own answer is not scored", async () => {
+  const methods = `search: () => [], answer: () => ({ text: '<think>Quito?</think> Lima' })`
+  const { run } = await projectWith(methods, { judge: 'lexical' })({ MEMTRIAL_ANSWERER: 'adapter' })
+  expect(run.records[0]).toMatchObject({ answer: 'Lima', correct: false })
+})

@@ -18,6 +18,8 @@ test.each([
     [0, 1, 2, 3],
   ],
   ['a chunk cut inside its outer turns', transcript.slice(48, -50), [0, 1, 2, 3]],
+  ['that chunk after a date', `[3 May 2024] ${transcript.slice(48, -50)}`, [0, 1, 2, 3]],
+  ['that chunk above a source line', `${transcript.slice(48, -50)}\n(chat)`, [0, 1, 2, 3]],
   ['one quoted turn', 'Tomas: Nice!', [1]],
   ['part of a turn', '[3 May 2024] Tomas: I have just', [3]],
   ['a reworded fact', "Ines's sister gives violin lessons.", [2]],
