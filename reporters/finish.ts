@@ -52,8 +52,11 @@ export function finishRun(folder: string, options: FinishOptions): Run {
   const change = path && check ? readBaselineChange(path, check, manifest, records) : undefined
 
   writeJson(join(folder, FILES.summary), summary)
-  writeAtomically(join(folder, FILES.report), formatReport(summary, manifest, records))
-  writeAtomically(join(folder, FILES.pullRequest), formatPullRequest(summary, manifest, records))
+  writeAtomically(join(folder, FILES.report), formatReport(summary, manifest, records, change))
+  writeAtomically(
+    join(folder, FILES.pullRequest),
+    formatPullRequest(summary, manifest, records, change),
+  )
   const conversations = readConversations(folder)
   writeAtomically(
     join(folder, FILES.html),

@@ -1,3 +1,4 @@
+import type { BaselineChange } from '../src/analysis/compare/baseline-change.ts'
 import type { Manifest, SlimRecord } from '../src/contract/record.ts'
 import type { Group, Summary } from '../src/contract/summary.ts'
 import { isRankingMetric } from '../src/scoring/ranking.ts'
@@ -34,6 +35,7 @@ export function formatReport(
   summary: Summary,
   manifest: Manifest,
   records: readonly SlimRecord[],
+  change?: BaselineChange,
 ): string {
   const specs = measuredMetrics(summary, manifest)
   const wrong = records.filter(({ correct, cause }) => correct === false || cause)
@@ -43,7 +45,11 @@ export function formatReport(
   const blocks = [
     `# ${markdownText(titleOf(summary, manifest))}`,
     overview(summary, manifest),
-    section('Gate', gateBlock(summary), flipTables(summary.gate.baseline, records, REPORT_ROOM)),
+    section(
+      'Gate',
+      gateBlock(summary),
+      flipTables(summary.gate.baseline, records, REPORT_ROOM, change),
+    ),
     section(
       'Scores',
       markdownTable(metricTable(summary, specs)),
@@ -82,6 +88,7 @@ export function formatPullRequest(
   summary: Summary,
   manifest: Manifest,
   records: readonly SlimRecord[],
+  change?: BaselineChange,
 ): string {
   const specs = measuredMetrics(summary, manifest)
   const groups: [string, Group][] = [...selectedGroups(summary.categories), ['overall', summary]]
@@ -92,7 +99,7 @@ export function formatPullRequest(
     markdownTable(groupTable('Category', groups, leadingMetrics(specs))),
     ...runFootnotes(summary).map(markdownText),
     folded(causeWords(summary).title, markdownTable(causeTable(summary))),
-    flipTables(summary.gate.baseline, records, COMMENT_ROOM),
+    flipTables(summary.gate.baseline, records, COMMENT_ROOM, change),
     folded(
       'Other metrics, latency and cost',
       markdownTable(metricTable(summary, specs.slice(1))),

@@ -3,6 +3,7 @@ import type { Comparison } from '../../src/analysis/compare/types.ts'
 import type { Group } from '../../src/contract/summary.ts'
 import { FILES } from '../../src/results/run-folder.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
+import { causeWords } from '../content/causes.ts'
 import { commitCell } from '../content/changes.ts'
 import {
   comparisonNotes,
@@ -44,7 +45,6 @@ export function comparisonHtml(comparison: Comparison, folder: string, read: Rec
     styles: ['scatter.css', 'browsers.css'],
     page: 'comparison',
   })
-  const groups = rankedRuns(comparison).map((run): [string, Group] => [run.label, run.summary])
   const pairs = htmlTable('Pairs', pairTable(comparison))
   const body = html`<div id="leaderboard">
       ${titleBlock(title, sharedSetup(comparison))}
@@ -52,7 +52,7 @@ export function comparisonHtml(comparison: Comparison, folder: string, read: Rec
       <div class="columns">
         <div class="column">
           ${card(metricLabel, hint('With 95% intervals.'), rankChart(comparison, folder))}
-          ${card('Why answers were wrong, in each whole run', causeStacks(groups))}
+          ${causeCard(comparison)}
         </div>
         ${card(`${metricLabel} against context tokens`, scatter(comparison))}
       </div>
@@ -85,6 +85,17 @@ function notices(comparison: Comparison): Content {
       notice('bad', html`<b>These runs were not measured alike.</b>`, differences),
     aboutScores('doubtful', comparisonNotes(comparison)),
   ]
+}
+
+/** Only runs whose causes are costed alike can share the chart. */
+function causeCard(comparison: Comparison): Content {
+  const runs = rankedRuns(comparison)
+  const [words] = runs.map(({ summary }) => causeWords(summary))
+  if (!words) return null
+  const groups = runs
+    .filter(({ summary }) => causeWords(summary).metric === words.metric)
+    .map((run): [string, Group] => [run.label, run.summary])
+  return card(`${words.title}, in each whole run`, causeStacks(groups, words.metric))
 }
 
 function rankChart(comparison: Comparison, folder: string): Content {

@@ -71,6 +71,8 @@ function pageCase(record: CaseRecord, omissions: Omissions): Omit<PageCase, 'hit
         reason: fit(reason),
       })) ?? rubric?.map((text) => ({ text: fit(text) })),
     evidence: record.evidence,
+    evidenceHits: record.evidenceHits,
+    textRanks: record.pieces?.map(({ id, rank, textRank }) => [id, rank ?? textRank ?? 0]),
     memoryCount: record.memoryCount ?? record.memories?.length,
   }
 }

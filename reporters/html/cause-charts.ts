@@ -14,7 +14,7 @@ export function causeChart(summary: Summary): Content {
     const estimated = total.estimated > 0 ? `, ${formatCount(total.estimated)} estimated` : ''
     const bar = {
       label: CAUSE_LABELS[name],
-      remark: `${counted(total.count, 'answer')}${estimated}`,
+      remark: `${counted(total.count, 'question')}${estimated}`,
       href: `#cause=${name}`,
     }
     const shape = html`<span class="track bare" aria-hidden="true">
@@ -25,28 +25,44 @@ export function causeChart(summary: Summary): Content {
   return html`<ul class="bars">${rows}</ul>`
 }
 
-/** A bar per group, out of 100 points, split by what the lost points went to. */
-export function causeStacks(groups: [string, Group][]): Content {
-  const found = groups.flatMap(([, group]) => causesOf(group).map(([name]) => name))
-  if (found.length === 0) return null
-  const legend = Object.entries(CAUSE_LABELS)
-    .filter(([name]) => found.some((other) => other === name))
-    .map(([name, label]) => html`<li><i class="swatch ${name}"></i>${label}</li>`)
-  return html`<ul class="legend">${legend}</ul><ul class="bars">${groups.map(stack)}</ul>`
+const PARTIAL_CREDIT = ['partial-credit', 'right, but not in full'] as const
+/** Less would be shown as 0.0 points. */
+const LEAST_COST = 0.0005
+
+type Part = [kind: string, label: string, cost: number]
+
+/** A group's causes, and what else it lacks of the metric that they are costed in. */
+function partsOf(group: Group, metric: string): Part[] {
+  const parts = causesOf(group).map(([name, { cost }]): Part => [name, CAUSE_LABELS[name], cost])
+  const rest = 1 - (group.metrics[metric]?.value ?? 1) - costOf(parts)
+  return rest >= LEAST_COST ? [...parts, [...PARTIAL_CREDIT, rest]] : parts
 }
 
-function stack([label, group]: [string, Group]): Html {
-  const causes = causesOf(group)
-  const parts = causes.map(([name, total]) => {
-    const text = `${CAUSE_LABELS[name]}: ${pointsOf(total)} points`
-    return html`<i class="${name}" style="width:${percent(total.cost)}"
+function costOf(parts: Part[]): number {
+  return parts.reduce((sum, [, , cost]) => sum + cost, 0)
+}
+
+/** A bar per group, out of 100 points of `metric`, split by what the lost points went to. */
+export function causeStacks(groups: [string, Group][], metric: string): Content {
+  if (groups.every(([, group]) => causesOf(group).length === 0)) return null
+  const found = new Set(groups.flatMap(([, group]) => partsOf(group, metric)).map(([kind]) => kind))
+  const legend = [...Object.entries(CAUSE_LABELS), PARTIAL_CREDIT]
+    .filter(([kind]) => found.has(kind))
+    .map(([kind, label]) => html`<li><i class="swatch ${kind}"></i>${label}</li>`)
+  const rows = groups.map(([label, group]) => stack(label, group, partsOf(group, metric)))
+  return html`<ul class="legend">${legend}</ul><ul class="bars">${rows}</ul>`
+}
+
+function stack(label: string, group: Group, parts: Part[]): Html {
+  const shapes = parts.map(([kind, name, cost]) => {
+    const text = `${name}: ${pointsOf({ cost })} points`
+    return html`<i class="${kind}" style="width:${percent(cost)}"
       role="img" aria-label="${text}" title="${text}"></i>`
   })
-  const cost = causes.reduce((sum, [, total]) => sum + total.cost, 0)
-  const count = causes.reduce((sum, [, total]) => sum + total.count, 0)
+  const count = causesOf(group).reduce((sum, [, total]) => sum + total.count, 0)
   return barRow(
-    { label, remark: `${formatCount(count)} wrong` },
-    html`<span class="track stack">${parts}</span>`,
-    [pointsOf({ cost }), 'points lost'],
+    { label, remark: counted(count, 'question') },
+    html`<span class="track stack">${shapes}</span>`,
+    [pointsOf({ cost: costOf(parts) }), 'points lost'],
   )
 }

@@ -2,7 +2,7 @@ import type { BaselineChange } from '../../src/analysis/compare/baseline-change.
 import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { causeAdvice } from '../content/causes.ts'
+import { causeAdvice, causeWords } from '../content/causes.ts'
 import { describeCommit } from '../content/changes.ts'
 import { gateStory } from '../content/gate.ts'
 import {
@@ -29,6 +29,7 @@ const TILE_METRICS = ['auditedAccuracy', 'evidenceRecall', 'contextTokens']
 export function overview(summary: Summary, manifest: Manifest, change?: BaselineChange): Html {
   const [spec, ...others] = measuredMetrics(summary, manifest)
   const causes = causeChart(summary)
+  const words = causeWords(summary)
   const facts = [
     describeCounts(summary),
     ...setupOf(summary),
@@ -48,9 +49,9 @@ export function overview(summary: Summary, manifest: Manifest, change?: Baseline
     ${change && card(`${labelOf(change.metric)} against the baseline`, changeChart(change.categories, change.metric))}
     <div class="columns">
       ${spec && card(`${labelOf(spec)} by category`, categoryChart(summary, spec))}
-      ${card('Why answers were wrong', causes && hint('The points of accuracy that each cause costs.'), causes, causeAdvice(summary).map(hint))}
+      ${card(words.title, causes && hint(`The points of ${words.metric} that each cause costs.`), causes, causeAdvice(summary).map(hint))}
     </div>
-    ${card('Lost points by category', causeStacks(selectedGroups(summary.categories)))}
+    ${card('Lost points by category', causeStacks(selectedGroups(summary.categories), words.metric))}
   </div>`
 }
 

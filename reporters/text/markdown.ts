@@ -24,7 +24,9 @@ export function markdownTable({ head, rows, textColumns = 1, links }: Table): st
   const body = rows.map((texts, row) =>
     texts
       .map(markdownText)
-      .map((text, column) => (column === links?.column ? `${text} ([report](${links.hrefs[row]}))` : text)),
+      .map((text, column) =>
+        column === links?.column ? `${text} ([report](${links.hrefs[row]}))` : text,
+      ),
   )
   const cells = [head.map(markdownText), ...body]
   const align = head.map((_, column) => (column < textColumns ? '' : 'right'))

@@ -1,6 +1,8 @@
 import type { Manifest, MetricSpec, SlimRecord } from '../../contract/record.ts'
+import type { Summary } from '../../contract/summary.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
+import { causeMetricOf, totalCauses } from '../diagnosis/cause.ts'
 import { estimate } from '../stats/estimate.ts'
 import { findMetric, scoresBehind, stageOf } from '../stats/metric.ts'
 import { scoredByAll } from '../stats/paired.ts'
@@ -38,7 +40,7 @@ export function compareRuns(runs: readonly Run[], metric?: string): Comparison {
       folder: run.folder,
       git: run.manifest.git,
       contextTokens: estimate(CONTEXT_TOKENS, [], records)?.value ?? null,
-      summary: run.summary,
+      summary: withCauseMetric(run),
     })),
     pairs: overall.pairs,
     categories: rankCategories(spec, specs, entries),
@@ -54,6 +56,13 @@ export function compareRuns(runs: readonly Run[], metric?: string): Comparison {
         .map(({ label }) => `${label} has no ${spec.name}, so it is not ranked.`),
     ],
   }
+}
+
+/** The first release costed all causes in accuracy, whatever the headline. */
+function withCauseMetric({ summary, manifest, records }: Run): Summary {
+  if (summary.causeMetric !== undefined) return summary
+  const causeMetric = causeMetricOf(manifest)
+  return { ...summary, causeMetric, causes: totalCauses(records, causeMetric) }
 }
 
 function entriesOf(runs: readonly Run[]): [Entry, ...Entry[]] {
