@@ -65,6 +65,23 @@ const PLOTS = {
 
 export type Plot = keyof typeof PLOTS
 
+/** The sessions in which each value of a changing trait may be told. */
+type Period = { from: number; to: number }
+const CHANGED_ONCE = [
+  { from: 0, to: 12 },
+  { from: 16, to: LAST },
+]
+const CHANGED_TWICE = [
+  { from: 0, to: 7 },
+  { from: 11, to: 17 },
+  { from: 21, to: LAST },
+]
+const CHANGED_EARLY = [
+  { from: 0, to: 4 },
+  { from: 10, to: LAST },
+]
+
+// A copy is dealt as a deck of its own, so that no trait changes in two stories.
 const CHANGEABLE = [...TRAITS]
 const LAGS = [...DAYS_AGO.keys()]
 
@@ -145,10 +162,10 @@ export function createWorld(vocabulary: Vocabulary, random: Random): World {
     return asked
   }
 
-  function changing(windows: [from: number, to: number][]): Statement[] {
+  function changing(periods: Period[]): Statement[] {
     const subject = begin(CHANGEABLE)
-    return windows.map((window, index) =>
-      state(...subject, { act: index ? 'change' : 'fact', session: random.between(...window) }),
+    return periods.map(({ from, to }, index) =>
+      state(...subject, { act: index ? 'change' : 'fact', session: random.between(from, to) }),
     )
   }
 
@@ -183,24 +200,8 @@ export function createWorld(vocabulary: Vocabulary, random: Random): World {
     threeHops: () => chain(3),
     twoHops: () => chain(2),
     single: () => [state(...begin(TRAITS))],
-    update: () =>
-      changing(
-        random.chance(30)
-          ? [
-              [0, 7],
-              [11, 17],
-              [21, LAST],
-            ]
-          : [
-              [0, 12],
-              [16, LAST],
-            ],
-      ),
-    before: () =>
-      changing([
-        [0, 4],
-        [10, LAST],
-      ]),
+    update: () => changing(random.chance(30) ? CHANGED_TWICE : CHANGED_ONCE),
+    before: () => changing(CHANGED_EARLY),
     correction: () => retracted(TRAITS, 'correction'),
     never: () => [state(...begin(TRAITS, friends), { act: 'denial' })],
     date: () => [state(...begin(OUTINGS))],
