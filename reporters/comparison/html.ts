@@ -24,6 +24,7 @@ import { intervalFootnotes, labelOf } from '../content/metrics.ts'
 import { barChart } from '../html/bars.ts'
 import { causeStacks } from '../html/cause-charts.ts'
 import { aboutScores, card, frame, hint, notice, titleBlock } from '../html/document.ts'
+import { curveCard } from '../html/retrieval.ts'
 import { type Content, html, htmlTable } from '../text/html.ts'
 import { changeSection, type RecordReader } from './changes.ts'
 import { scatter } from './scatter.ts'
@@ -42,7 +43,7 @@ export function comparisonHtml(comparison: Comparison, folder: string, read: Rec
       categories: 'Categories',
       pairs: 'Pairs',
     },
-    styles: ['scatter.css', 'browsers.css'],
+    styles: ['scatter.css', 'lines.css', 'browsers.css'],
     page: 'comparison',
   })
   const pairs = htmlTable('Pairs', pairTable(comparison))
@@ -56,6 +57,7 @@ export function comparisonHtml(comparison: Comparison, folder: string, read: Rec
         </div>
         ${card(`${metricLabel} against context tokens`, scatter(comparison))}
       </div>
+      ${curveCard(rankedRuns(comparison))}
       ${card(
         'Leaderboard',
         htmlTable('Leaderboard', linkedLeaderboard(comparison, FILES.html, folder)),

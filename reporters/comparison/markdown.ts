@@ -16,6 +16,7 @@ import {
   sharedSetup,
 } from '../content/comparison.ts'
 import { axisOf, shareOf } from '../content/metrics.ts'
+import { CURVE_TITLE, curveTable } from '../content/retrieval.ts'
 import { joinBlocks, markdownList, markdownTable, markdownText, section } from '../text/markdown.ts'
 import { formatValue } from '../text/plain.ts'
 
@@ -36,6 +37,7 @@ export function comparisonMarkdown(comparison: Comparison, folder: string): stri
       'Shading marks the 95% interval: ▓ below the value, ░ above.',
     ),
     section('By category', markdownTable(categoryTable(comparison))),
+    section(CURVE_TITLE, markdownTable(curveTable('Run', rankedRuns(comparison)))),
     section('Pairs', pairs, pairs && PAIR_KEY),
     section(
       'Judge agreement',

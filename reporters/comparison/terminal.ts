@@ -11,8 +11,10 @@ import {
   leaderboardTable,
   PAIR_KEY,
   pairTable,
+  rankedRuns,
   sharedSetup,
 } from '../content/comparison.ts'
+import { curveTable } from '../content/retrieval.ts'
 import { footnote, paragraph, screen, terminalTable } from '../text/terminal.ts'
 
 const FLIPS_SHOWN = 10
@@ -29,6 +31,7 @@ export function comparisonScreen(comparison: Comparison): string {
       ...leaderboardKeys(comparison).flatMap(footnote),
     ],
     terminalTable(categoryTable(comparison)),
+    terminalTable(curveTable('textRecall within tokens', rankedRuns(comparison))),
     comparison.pairs.length > 0
       ? [...terminalTable(pairTable(comparison)), ...footnote(PAIR_KEY)]
       : [],

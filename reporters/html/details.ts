@@ -1,5 +1,6 @@
 import type { Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
+import { isRankingMetric } from '../../src/scoring/ranking.ts'
 import { CAUSES_BY_CATEGORY_KEY, causesByCategoryTable } from '../content/causes.ts'
 import { gateStory } from '../content/gate.ts'
 import {
@@ -17,6 +18,7 @@ import { card, hint } from './document.ts'
 /** Every figure of the run, as tables. */
 export function details(summary: Summary, manifest: Manifest): Html {
   const specs = measuredMetrics(summary, manifest)
+  const columns = specs.filter((spec, at) => at === 0 || !isRankingMetric(spec))
   const causes = htmlTable('Causes by category', causesByCategoryTable(summary))
   const provenance = provenanceTable(summary, manifest)
   const rows = [...provenance.rows, ['Gate', gateStory(summary).title]]
@@ -24,8 +26,8 @@ export function details(summary: Summary, manifest: Manifest): Html {
     ${card(
       'All metrics',
       htmlTable('Metrics', metricTable(summary, specs)),
-      htmlTable('Categories', groupTable('Category', selectedGroups(summary.categories), specs)),
-      htmlTable('Tags', groupTable('Tag', selectedGroups(summary.tags), specs)),
+      htmlTable('Categories', groupTable('Category', selectedGroups(summary.categories), columns)),
+      htmlTable('Tags', groupTable('Tag', selectedGroups(summary.tags), columns)),
       runFootnotes(summary).map(hint),
     )}
     ${card('Causes by category', causes && hint(CAUSES_BY_CATEGORY_KEY), causes)}

@@ -39,7 +39,7 @@ export function* formatHtml({
       conversations: 'Conversations',
       details: 'Details',
     },
-    styles: ['browsers.css'],
+    styles: ['browsers.css', 'lines.css'],
     page: 'report',
   })
   yield start

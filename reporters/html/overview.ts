@@ -22,8 +22,9 @@ import { barChart, track } from './bars.ts'
 import { causeChart, causeStacks } from './cause-charts.ts'
 import { changeChart } from './change-chart.ts'
 import { aboutScores, card, hint, notice, titleBlock } from './document.ts'
+import { retrievalCards } from './retrieval.ts'
 
-const TILE_METRICS = ['auditedAccuracy', 'evidenceRecall', 'contextTokens']
+const TILE_METRICS = ['auditedAccuracy', 'evidenceRecall', 'textRecall', 'contextTokens']
 
 /** The first screen: the headline, what qualifies it, and the charts. */
 export function overview(summary: Summary, manifest: Manifest, change?: BaselineChange): Html {
@@ -52,6 +53,7 @@ export function overview(summary: Summary, manifest: Manifest, change?: Baseline
       ${card(words.title, causes && hint(`The points of ${words.metric} that each cause costs.`), causes, causeAdvice(summary).map(hint))}
     </div>
     ${card('Lost points by category', causeStacks(selectedGroups(summary.categories), words.metric))}
+    ${retrievalCards(summary)}
   </div>`
 }
 

@@ -3,6 +3,7 @@ import type { Summary } from '../../contract/summary.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
 import { causeMetricOf, totalCauses } from '../diagnosis/cause.ts'
+import { recallCurve } from '../retrieval.ts'
 import { estimate } from '../stats/estimate.ts'
 import { findMetric, scoresBehind, stageOf } from '../stats/metric.ts'
 import { scoredByAll } from '../stats/paired.ts'
@@ -40,6 +41,7 @@ export function compareRuns(runs: readonly Run[], metric?: string): Comparison {
       folder: run.folder,
       git: run.manifest.git,
       contextTokens: estimate(CONTEXT_TOKENS, [], records)?.value ?? null,
+      curve: recallCurve(records),
       summary: withCauseMetric(run),
     })),
     pairs: overall.pairs,
@@ -103,12 +105,13 @@ function uniqueByName(specs: readonly MetricSpec[]): MetricSpec[] {
 /** Runs that stopped early may lack the headline; then another metric is all that they share. */
 function defaultMetric(specs: readonly MetricSpec[], entries: readonly Entry[]): MetricSpec {
   const headlines = entries.flatMap(({ run }) =>
-    specs.filter((spec) => spec.name === run.manifest.headline),
+    specs.filter((spec) => spec.name === run.summary.headline),
   )
   const holders = (spec: MetricSpec): number =>
     entries.filter(({ records }) => estimate(spec, specs, records)).length
   const candidates = [...headlines, ...specs]
   const spec =
+    headlines.find((candidate) => holders(candidate) === entries.length) ??
     candidates.find((candidate) => holders(candidate) >= 2) ??
     candidates.find((candidate) => holders(candidate) === 1)
   if (!spec) throw new UserError('These runs have no scores to compare. Run them to the end.')

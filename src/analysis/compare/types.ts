@@ -1,5 +1,5 @@
 import type { Fingerprint, Manifest, MetricSpec } from '../../contract/record.ts'
-import type { Interval, Measurement, Summary } from '../../contract/summary.ts'
+import type { CurvePoint, Interval, Measurement, Summary } from '../../contract/summary.ts'
 import type { Agreement } from '../stats/agreement.ts'
 
 /** One run's result on the questions that every run scored. */
@@ -15,6 +15,8 @@ export interface ComparedRun extends Standing {
   git: Manifest['git']
   /** The mean on the shared questions. */
   contextTokens: number | null
+  /** Recall against context tokens, on the shared questions. */
+  curve: CurvePoint[]
   /** The whole run's own: latency, cost, causes, answerer, judge, fallbacks and so on. */
   summary: Summary
 }

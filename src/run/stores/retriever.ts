@@ -14,6 +14,7 @@ import { withinBudget } from './context-budget.ts'
 import type { Hits } from './hits.ts'
 import { opaqueEvidence } from './opaque.ts'
 import { type Fields, isMiss, withProbe } from './probe.ts'
+import { quoteEvidence } from './quotes.ts'
 import type { ReadyStore, Site } from './site.ts'
 
 // Longer lists are a reference point's whole history, which its cases share.
@@ -70,7 +71,8 @@ export function createRetriever(site: Site, view: StepView): Retriever {
   function found(question: Question, hits: Hits, fields: Partial<CaseRecord>): Found {
     const { memories } = hits
     const counted = { memoryCount: memories.length, trace: trace(question, memories) }
-    return { memories, fields: { ...hits, ...counted, ...ranked(question, memories), ...fields } }
+    const evidence = { ...ranked(question, memories), quotes: quoteEvidence(question, sessions) }
+    return { memories, fields: { ...hits, ...counted, ...evidence, ...fields } }
   }
 
   /** Without a list, hits as long as the history are taken to be all there is. */
