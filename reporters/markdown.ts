@@ -19,7 +19,7 @@ import {
 } from './content/metrics.ts'
 import { provenanceTable, titleOf } from './content/run.ts'
 import { describeCost, describeIngested, latencyTable, tokenTable } from './content/usage.ts'
-import { caseTable, flipTables, nuggetTable, type Room } from './markdown/cases.ts'
+import { caseTable, flipTables, nuggetTable, queryTable, type Room } from './markdown/cases.ts'
 import { retrievalSection } from './markdown/retrieval.ts'
 import { gateBlock, overview } from './markdown/status.ts'
 import { folded, joinBlocks, markdownTable, markdownText, section } from './text/markdown.ts'
@@ -66,6 +66,7 @@ export function formatReport(
       folded(words.cases, caseTable(wrong, REPORT_ROOM)),
     ),
     retrievalSection(summary, specs.filter(isRankingMetric)),
+    section("The agent's searches", queryTable(records, REPORT_ROOM)),
     section('Rubric nuggets', nuggetTable(records, REPORT_ROOM)),
     section(
       'Latency and cost',

@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path'
 import type { TestContext } from 'vitest'
+import { describeQueries } from '../../reporters/content/queries.ts'
 import type { Case } from '../../src/benchmark/cases.ts'
 import type { Settings } from '../../src/config/schema.ts'
 import type { CaseRecord } from '../../src/contract/record.ts'
@@ -82,6 +83,7 @@ function explain(record: CaseRecord): string {
     reason && `Judge: ${brief(reason, MAX_TEXT)}`,
     ...(nuggetLines(record) ?? []).map((line) => `Nugget ${line}`),
     doubt && brief(doubt),
+    ...describeQueries(record),
     top.length > 0 ? `Top memories, of ${memoryCount}:` : `Memories: ${memoryCount}`,
     ...(top.length > 0 ? renderContext(top).split('\n').map(oneLine) : []),
   ]

@@ -4,6 +4,7 @@ import type { Scores, SlimRecord } from '../../src/contract/record.ts'
 import type { BaselineCheck } from '../../src/contract/summary.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { categoryChangeTable } from '../content/changes.ts'
+import { describeHits } from '../content/queries.ts'
 import { folded, joinBlocks, markdownTable } from '../text/markdown.ts'
 import { NO_VALUE } from '../text/plain.ts'
 
@@ -62,6 +63,18 @@ export function nuggetTable(records: readonly SlimRecord[], room: Room): string 
   return joinBlocks([
     markdownTable({ head: ['Case', 'Nugget', "Judge's reason", 'Score'], rows, textColumns: 3 }),
     leftOut(graded.length, room),
+  ])
+}
+
+/** What an agent searched for, and what came back. */
+export function queryTable(records: readonly SlimRecord[], room: Room): string {
+  const searched = records.filter(({ queries }) => queries?.length)
+  const rows = acrossCategories(searched, room.cases).flatMap(({ id, queries = [] }) =>
+    queries.map(({ text, hits }) => [id, cell(text, room), cell(describeHits(hits), room)]),
+  )
+  return joinBlocks([
+    markdownTable({ head: ['Case', 'Query', 'Found'], rows, textColumns: 3 }),
+    leftOut(searched.length, room),
   ])
 }
 

@@ -1,13 +1,18 @@
 import type { Manifest, SlimRecord } from '../contract/record.ts'
 import type { Searches } from '../contract/summary.ts'
 
+type Search = Pick<SlimRecord, 'memoryCount' | 'hitsCut' | 'wholeStore' | 'leaks' | 'citationsCut'>
+
 export function countSearches(records: SlimRecord[]): Searches {
-  const searched = records.filter(({ timings, memoryCount }) => {
+  const searched = records.flatMap((record): Search[] => {
+    const { timings, memoryCount, queries } = record
+    if (queries) return queries.map((query) => ({ ...query, memoryCount: query.hits.length }))
     // Listing what a step added is no search, and has no time of its own.
-    return memoryCount !== undefined && (timings.searchMs ?? timings.answerMs) !== undefined
+    const isTimed = (timings.searchMs ?? timings.answerMs) !== undefined
+    return memoryCount !== undefined && isTimed ? [record] : []
   })
-  const total = (amountOf: (record: SlimRecord) => number | boolean | undefined): number =>
-    searched.reduce((sum, record) => sum + Number(amountOf(record) ?? 0), 0)
+  const total = (amountOf: (search: Search) => number | boolean | undefined): number =>
+    searched.reduce((sum, search) => sum + Number(amountOf(search) ?? 0), 0)
   return {
     n: searched.length,
     empty: total(({ memoryCount }) => memoryCount === 0),
@@ -35,4 +40,14 @@ export function searchNotes(searches: Searches, { fingerprint, adapter }: Manife
       `${citationsCut} citations of turns or sessions earned no recall, since the memory's text does not support them.`,
   ]
   return notes.filter((note) => typeof note === 'string')
+}
+
+export function agentNotes(records: SlimRecord[], { fingerprint }: Manifest): string[] {
+  const counts = records.flatMap(({ queries }) => queries?.length ?? [])
+  if (counts.length === 0) return []
+  const mean = counts.reduce((sum, count) => sum + count) / counts.length
+  const exhausted = counts.filter((count) => count === fingerprint.agentSteps).length
+  return [
+    `The agent made ${mean.toFixed(1)} searches for a question on average, and all that it may for ${exhausted} of ${counts.length}.`,
+  ]
 }

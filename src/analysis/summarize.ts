@@ -13,7 +13,7 @@ import { withoutIds } from '../support/errors.ts'
 import { causeMetricOf, totalCauses } from './diagnosis/cause.ts'
 import { departuresOf, judgeNotes, protocolNotes } from './harness-notes.ts'
 import { analyzeRetrieval } from './retrieval.ts'
-import { countSearches, searchNotes } from './searches.ts'
+import { agentNotes, countSearches, searchNotes } from './searches.ts'
 import { measure } from './stats/measure.ts'
 
 const MAX_LISTED_ERRORS = 5
@@ -65,6 +65,7 @@ export function summarize(
     notes: [
       ...manifest.notes,
       ...protocolNotes(manifest, departures),
+      ...agentNotes(records, manifest),
       ...searchNotes(searches, manifest),
       ...flagNotes(records),
       ...judgeNotes(manifest, records),

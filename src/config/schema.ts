@@ -77,7 +77,8 @@ export const settingsSchema = z.strictObject({
   contextBudget: count.min(MIN_CONTEXT_BUDGET).optional(),
   probeDepth: count.optional(),
 
-  answerer: z.enum(['model', 'extractive', 'adapter']).optional(),
+  answerer: z.enum(['model', 'extractive', 'adapter', 'agent']).optional(),
+  agentSteps: count.max(100).default(5),
   answerModel: text.optional(),
   answerBaseUrl: url.optional(),
   answerApiKey: text.optional(),

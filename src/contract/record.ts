@@ -117,6 +117,19 @@ const pieceSchema = z.object({
 })
 export type RankedPiece = z.infer<typeof pieceSchema>
 
+/** One of an agent's searches. The counts are as in a record. */
+const agentQuerySchema = z.object({
+  text: z.string(),
+  /** Positions from 0 in the record's memories, best first. */
+  hits: z.array(z.number()),
+  ms: z.number(),
+  leaks: z.number().optional(),
+  hitsCut: z.number().optional(),
+  citationsCut: z.number().optional(),
+  wholeStore: z.boolean().optional(),
+})
+export type AgentQuery = z.infer<typeof agentQuerySchema>
+
 export const CAUSES = [
   'never-stored',
   'not-retrieved',
@@ -168,6 +181,8 @@ const caseSchema = z.object({
   /** Holds a whole history that many cases share; relative to the run folder. */
   memoriesFile: z.string().optional(),
   memoryCount: z.number().optional(),
+  /** With an agent, whose `memories` are all that it saw. */
+  queries: z.array(agentQuerySchema).optional(),
   /** Hits from another scenario's store. Their text is withheld. */
   leaks: z.number().optional(),
   /** Hits beyond top-k, which were dropped. */
@@ -248,6 +263,8 @@ export const fingerprintSchema = z.object({
   answerer: z.string(),
   answerParams: jsonObject,
   answerPrompts: z.string().nullable(),
+  /** Only with an agent: the searches that it may make for a question. */
+  agentSteps: z.number().optional(),
   /** `builtin`, `published`, `lexical`; `none` if nothing was judged or no judge is needed. */
   judge: z.string(),
   judgeModel: z.string().nullable(),

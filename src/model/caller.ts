@@ -1,7 +1,6 @@
 import { isAboutInput, toCallError } from '../calls/failure.ts'
 import { isRetryable, withDeadline, withRetries } from '../calls/retry.ts'
 import type { Endpoint } from '../config/endpoints.ts'
-import type { Message } from '../contract/benchmark.ts'
 import { CallError, codeOf } from '../support/errors.ts'
 import { redactData } from '../support/redact.ts'
 import { tokensOfLength } from '../text/tokens.ts'
@@ -10,10 +9,12 @@ import {
   type Account,
   type Bill,
   type Body,
+  type ChatMessage,
   lengthOf,
   limitOf,
   PROBE_TOKENS,
   type Reply,
+  type Tools,
   withLimit,
 } from './exchange.ts'
 import type { Gateway } from './gateway.ts'
@@ -30,9 +31,9 @@ export interface Caller {
   costOf(bill: Bill): number | null
   call(body: Body, account?: Account): Promise<Timed>
   /** Sends a prompt for the reply's metadata alone. */
-  probe(messages: Message[], account?: Account): Promise<Reply>
+  probe(messages: ChatMessage[], account?: Account, tools?: Tools): Promise<Reply>
   /** A probe that the run can do without: its failure stops nothing, and is seldom retried. */
-  tryProbe(messages: Message[]): Promise<Reply>
+  tryProbe(messages: ChatMessage[], tools?: Tools): Promise<Reply>
 }
 
 export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
@@ -79,19 +80,24 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
   }
 
   /** The user's params go along, since they may choose the provider or the context size. */
-  function probeOf(messages: Message[]): Body {
+  function probeOf(messages: ChatMessage[], tools?: Tools): Body {
     const given = Object.entries(endpoint.params).filter(([, value]) => value !== null)
-    return { messages, fields: withLimit(Object.fromEntries(given), PROBE_TOKENS) }
+    // Tools count as part of the prompt. A forced call would not fit into the limit.
+    const offer = tools && {
+      tools: tools.offered,
+      tool_choice: tools.choice === 'none' ? 'none' : 'auto',
+    }
+    return { messages, fields: withLimit({ ...offer, ...Object.fromEntries(given) }, PROBE_TOKENS) }
   }
 
-  async function probe(messages: Message[], account?: Account): Promise<Reply> {
-    const reply = await call(probeOf(messages), account)
+  async function probe(messages: ChatMessage[], account?: Account, tools?: Tools): Promise<Reply> {
+    const reply = await call(probeOf(messages, tools), account)
     account?.charge(reply.usage, costOf(reply))
     return reply
   }
 
-  async function tryProbe(messages: Message[]): Promise<Reply> {
-    const body = probeOf(messages)
+  async function tryProbe(messages: ChatMessage[], tools?: Tools): Promise<Reply> {
+    const body = probeOf(messages, tools)
     if (!isWorthTrying || !canAfford(sizeOf(body))) throw new CallError('permanent', 'Not sent.')
     const timeoutMs = Math.min(settings.timeoutMs, OPTIONAL.timeoutMs)
     const limited = () => throttle.send(() => attempt(body, timeoutMs), { urgent: true })
@@ -112,5 +118,6 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
 }
 
 function sizeOf({ messages, fields }: Body): Size {
-  return { inputTokens: tokensOfLength(lengthOf(messages)), limit: limitOf(fields) }
+  const toolsLength = JSON.stringify(fields.tools)?.length ?? 0
+  return { inputTokens: tokensOfLength(lengthOf(messages) + toolsLength), limit: limitOf(fields) }
 }

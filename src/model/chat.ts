@@ -1,4 +1,5 @@
 import type OpenAI from 'openai'
+import type { ChatCompletionMessageParam } from 'openai/resources'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
 import { basicAuthorization, fetchUrl, proxyHint, reasonOf } from '../calls/http.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
@@ -45,6 +46,10 @@ const WORKAROUNDS: Workaround[] = [
     apply: ({ reasoning_effort, ...rest }) => (reasoning_effort === 'none' ? rest : undefined),
   },
   RENAME_LIMIT,
+  {
+    refusal: /tool_choice/,
+    apply: ({ tool_choice, ...rest }) => (tool_choice ? rest : undefined),
+  },
   {
     refusal: /temperature/,
     apply: ({ temperature, ...rest }) => (temperature === undefined ? undefined : rest),
@@ -96,7 +101,7 @@ export function createChat(endpoint: Endpoint): Chat {
       (rest, workaround) => workaround.apply(rest) ?? rest,
       body.fields,
     )
-    const request = { ...fields, model, messages: body.messages }
+    const request = { ...fields, model, messages: body.messages as ChatCompletionMessageParam[] }
     const received = await call((sdk) =>
       sdk.chat.completions.create(request, { signal }).asResponse(),
     )

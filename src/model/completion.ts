@@ -4,11 +4,28 @@ import { CallError, type CallErrorOptions, type FailureKind } from '../support/e
 import { redact } from '../support/redact.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { estimateTokens } from '../text/tokens.ts'
-import { type Bill, BilledError, type Reply } from './exchange.ts'
+import { type Bill, BilledError, type Reply, type ToolCall } from './exchange.ts'
 
 const contentParts = z
   .array(z.object({ type: z.string(), text: z.string().optional() }))
   .transform((parts) => parts.map((part) => (part.type === 'text' ? part.text : '')).join(''))
+
+// Some servers give no id, or the arguments as an object.
+const toolCallsSchema = z
+  .array(
+    z.looseObject({
+      id: z.string().nullish(),
+      function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
+    }),
+  )
+  .transform((calls): ToolCall[] =>
+    calls.map(({ id, index: _index, function: { name, arguments: given = {} }, ...rest }, at) => ({
+      type: 'function',
+      ...rest,
+      id: id || `call${at}`,
+      function: { name, arguments: typeof given === 'string' ? given : JSON.stringify(given) },
+    })),
+  )
 
 const choiceSchema = z.object({
   // A gateway or server that fails midway still sends the text so far.
@@ -20,6 +37,7 @@ const choiceSchema = z.object({
   message: z.object({
     content: z.union([z.string(), contentParts]).nullish(),
     refusal: z.string().nullish(),
+    tool_calls: toolCallsSchema.nullish(),
     reasoning: z.string().nullish().catch(null),
     reasoning_content: z.string().nullish().catch(null),
   }),
@@ -82,6 +100,10 @@ export function readCompletion(body: unknown, sent: Reply['sent']): Reply {
   const reasoning = message.reasoning_content ?? message.reasoning ?? ''
   return {
     text: message.content ?? '',
+    ...(message.tool_calls?.length && {
+      toolCalls: message.tool_calls,
+      reasoning: message.reasoning_content ?? undefined,
+    }),
     finishReason: message.refusal ? 'content_filter' : (finish_reason ?? null),
     model: model ?? null,
     systemFingerprint: system_fingerprint ?? null,

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto'
-import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
+import type { ChatMessage } from './exchange.ts'
 import { lengthOf, SMALLEST_PROMPT } from './exchange.ts'
 
 // Any tokenizer makes between these numbers of tokens of a nonce.
 const NONCE = { words: 16, leastTokens: 8, mostTokens: 90 }
 
 /** Sends a prompt for the server's count alone. Nothing if it gives none, or refuses the length. */
-export type Probe = (messages: Message[]) => Promise<number | undefined>
+export type Probe = (messages: ChatMessage[]) => Promise<number | undefined>
 
 export type Finding =
   /** `tokens` is the prompt's true count, and for a cut one the count that the cut gives. */
@@ -23,7 +23,7 @@ export type Finding =
  * that its window is still the same.
  */
 export async function probeForCut(
-  messages: Message[],
+  messages: ChatMessage[],
   tokens: number,
   probe: Probe,
   isFresh: boolean,
@@ -51,24 +51,29 @@ export async function probeForCut(
 }
 
 /** The halves of a whole prompt add up to its count, give or take a nonce. Those of a cut one exceed it. */
-async function countInHalves(messages: Message[], probe: Probe): Promise<number> {
-  const half = (side: 0 | 1): Message[] =>
-    messages.map(({ role, content }) => {
+async function countInHalves(messages: ChatMessage[], probe: Probe): Promise<number> {
+  const half = (side: 0 | 1): ChatMessage[] =>
+    messages.map(({ content, ...rest }) => {
       const characters = [...content]
       const middle = Math.ceil(characters.length / 2)
-      return { role, content: characters.slice(side * middle, (side + 1) * middle).join('') || '.' }
+      return {
+        ...rest,
+        content: characters.slice(side * middle, (side + 1) * middle).join('') || '.',
+      }
     })
   const first = (await probe(withNonces(half(0), 1))) ?? 0
   const second = (await probe(withNonces(half(1), 1))) ?? 0
-  // The chat template is in both counts.
-  return first + second - ((await probe(withNonces(SMALLEST_PROMPT, 1))) ?? 0)
+  // The chat template is in both counts, and so are any tool calls.
+  const hasCalls = messages.some(({ role }) => role === 'tool')
+  const frame = hasCalls ? messages.map((each) => ({ ...each, content: '.' })) : SMALLEST_PROMPT
+  return first + second - ((await probe(withNonces(frame, 1))) ?? 0)
 }
 
 function isSameCount(a: number, b: number): boolean {
   return Math.abs(a - b) < NONCE.leastTokens
 }
 
-function withNonces(messages: Message[], nonces: number): Message[] {
+function withNonces(messages: ChatMessage[], nonces: number): ChatMessage[] {
   const words = Array.from({ length: nonces * NONCE.words }, () => randomBytes(2).toString('hex'))
   return messages.map((message, place) =>
     place === 0 ? { ...message, content: `${words.join(' ')}\n${message.content}` } : message,

@@ -1,9 +1,8 @@
 import { isAboutInput } from '../calls/failure.ts'
 import { createLimiter } from '../calls/limiter.ts'
-import type { Message } from '../contract/benchmark.ts'
 import { tokensOfLength } from '../text/tokens.ts'
 import { type Probe, probeForCut } from './cut-probe.ts'
-import type { Reply } from './exchange.ts'
+import type { ChatMessage, Reply } from './exchange.ts'
 import { lengthOf } from './exchange.ts'
 import { LLAMA_CPP } from './served-model.ts'
 
@@ -19,12 +18,12 @@ const WINDOW_SLACK = 5
 
 export interface Suspect {
   key: string
-  messages: Message[]
+  messages: ChatMessage[]
   reply: Reply
   /** The server's reply, or the cache's: `unchecked` if the first release stored it. */
   source: 'fresh' | 'checked' | 'unchecked'
   /** Sends a prompt for the server's count alone. */
-  probe(messages: Message[]): Promise<Reply>
+  probe(messages: ChatMessage[]): Promise<Reply>
 }
 
 interface Prompt extends Pick<Suspect, 'key' | 'source'> {
@@ -69,7 +68,7 @@ export function createCutCheck(onCut: (exposed: string[]) => void): CutCheck {
   let mostTokens = 0
   let countsAreFake = false
 
-  function experienceOf(messages: Message[]): Experience {
+  function experienceOf(messages: ChatMessage[]): Experience {
     const text = messages.map(({ content }) => content).join('')
     const mix = Math.round((4 * Buffer.byteLength(text)) / text.length)
     if (!experiences.has(mix)) experiences.set(mix, { tokens: 0, estimated: 0, provenLength: 0 })

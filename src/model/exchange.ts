@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Endpoint } from '../config/endpoints.ts'
 import type { Message } from '../contract/benchmark.ts'
 import { CallError, type CallErrorOptions, type FailureKind } from '../support/errors.ts'
-import { sha256 } from '../support/hash.ts'
+import { canonicalJson, sha256 } from '../support/hash.ts'
 import { weightedLength } from '../text/tokens.ts'
 
 /** The least output limit that a reasoning model gets. */
@@ -16,9 +16,33 @@ const tokenUsageSchema = z.object({
 })
 export type TokenUsage = z.infer<typeof tokenUsageSchema>
 
+/** Unknown fields are kept, since a server may want them back: Gemini's signatures, for one. */
+export const toolCallSchema = z.looseObject({
+  id: z.string(),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+})
+export type ToolCall = z.infer<typeof toolCallSchema>
+
+export interface Tools {
+  offered: object[]
+  choice: 'required' | 'auto' | 'none'
+}
+
+/** A message as it is sent, which may be part of a tool's use. */
+export interface ChatMessage {
+  role: Message['role'] | 'tool'
+  content: string
+  tool_calls?: ToolCall[]
+  tool_call_id?: string
+  reasoning_content?: string
+}
+
 /** A model's reply as the cache and the run folder keep it. */
 export const replySchema = z.object({
   text: z.string(),
+  toolCalls: z.array(toolCallSchema).optional(),
+  /** Only beside tool calls, where some servers want it back. */
+  reasoning: z.string().optional(),
   finishReason: z.string().nullable(),
   model: z.string().nullable(),
   /** What the server says of the weights behind that name. */
@@ -81,13 +105,17 @@ export const SMALLEST_PROMPT: Message[] = [{ role: 'user', content: 'Say OK.' }]
 export type Fields = Record<string, unknown>
 
 export interface Body {
-  messages: Message[]
+  messages: ChatMessage[]
   fields: Fields
 }
 
 /** In English characters, of which about four make a token. */
-export function lengthOf(messages: Message[]): number {
-  return messages.reduce((sum, { content }) => sum + weightedLength(content), 0)
+export function lengthOf(messages: ChatMessage[]): number {
+  return messages.reduce(
+    (sum, { content, tool_calls = [] }) =>
+      sum + weightedLength(content + tool_calls.map((call) => call.function.arguments).join('')),
+    0,
+  )
 }
 
 export function limitName(fields: Fields): string {
@@ -105,7 +133,11 @@ export function withLimit(fields: Fields, tokens: number): Fields {
 /** Caches and run folders are filed under these keys, so they must never change. */
 export function keyOf({ baseUrl, model }: Endpoint, { messages, fields }: Body, salt = 0): string {
   // Lengths keep the messages apart, and cost less than escaping them.
-  const outline = messages.map(({ role, content }) => [role, content.length])
+  const outline = messages.map(({ role, content, ...more }) => [
+    role,
+    content.length,
+    ...Object.values(more).map((part) => canonicalJson(part ?? null)),
+  ])
   const head = JSON.stringify([baseUrl, model, fields, salt, outline])
   return sha256(head + messages.map(({ content }) => content).join(''))
 }

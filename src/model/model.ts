@@ -1,10 +1,10 @@
 import type { Endpoint } from '../config/endpoints.ts'
-import type { JudgeRequest, Message } from '../contract/benchmark.ts'
 import { CallError } from '../support/errors.ts'
 import { createCaller } from './caller.ts'
 import { createCutCheck } from './cut-prompt.ts'
 import {
   type Account,
+  type ChatMessage,
   type Exchange,
   type Fields,
   keyOf,
@@ -14,12 +14,18 @@ import {
   withLimit,
 } from './exchange.ts'
 import type { Gateway } from './gateway.ts'
-import { isCutByReasoning, largerLimit, type Reading, readReply } from './reading.ts'
+import {
+  type ChatRequest,
+  isCutByReasoning,
+  largerLimit,
+  type Reading,
+  readReply,
+} from './reading.ts'
 import { createServedModel, describeServed } from './served-model.ts'
 
 const DEFAULT_MAX_TOKENS = 1024
 
-export interface ModelRequest<Value> extends JudgeRequest<Value> {
+export interface ModelRequest<Value> extends ChatRequest<Value> {
   /** Tells repeated judgings of one prompt apart, so that each is a call of its own. */
   vote?: number
   account?: Account
@@ -72,12 +78,16 @@ export function createModel(
     return cutMessage
   }
 
-  async function fromCache(key: string, messages: Message[]): Promise<Exchange | undefined> {
+  async function fromCache(
+    key: string,
+    { messages, tools }: ModelRequest<unknown>,
+  ): Promise<Exchange | undefined> {
     const entry = await served.find(key)
     if (!entry) return undefined
     const { checked, refresh: _refresh, ...reply } = entry
     const source = checked ? 'checked' : 'unchecked'
-    if (mayCut && !(await cutCheck.isWhole({ key, messages, reply, source, probe: tryProbe })))
+    const optional = (sent: ChatMessage[]): Promise<Reply> => tryProbe(sent, tools)
+    if (mayCut && !(await cutCheck.isWhole({ key, messages, reply, source, probe: optional })))
       return undefined
     log.debug(`${endpoint.role} call: cached`)
     return {
@@ -95,8 +105,7 @@ export function createModel(
   /** Throws if the exchange is damaged, whatever the reply says. */
   async function inspect(
     { key, reply }: Exchange,
-    messages: Message[],
-    account?: Account,
+    { messages, account, tools }: ModelRequest<unknown>,
   ): Promise<void> {
     if (!served.accepts(reply)) {
       const reason =
@@ -105,7 +114,7 @@ export function createModel(
       stop.request(reason)
       throw new CallError('fatal', reason)
     }
-    const charged = (sent: Message[]): Promise<Reply> => probe(sent, account)
+    const charged = (sent: ChatMessage[]): Promise<Reply> => probe(sent, account, tools)
     if (
       mayCut &&
       !(await cutCheck.isWhole({ key, messages, reply, source: 'fresh', probe: charged }))
@@ -138,7 +147,7 @@ export function createModel(
         durationMs,
       }
       try {
-        await inspect(exchange, messages, account)
+        await inspect(exchange, request)
         exchange.valid = reading.valid
         if (reading.valid) served.keep(key, reply)
       } finally {
@@ -171,7 +180,7 @@ export function createModel(
       key,
       account,
       accepts: (reply) => read(reply).valid,
-      fromCache: () => fromCache(key, messages),
+      fromCache: () => fromCache(key, request),
       fromModel: () => fromModel(key, request, read),
     })
     return value as Value
@@ -189,7 +198,7 @@ export function createModel(
 }
 
 function fieldsOf(request: ModelRequest<unknown>, endpoint: Endpoint): Fields {
-  const { json, maxTokens } = request
+  const { json, maxTokens, tools } = request
   const params = { ...request.params, ...endpoint.params }
   const format =
     typeof json === 'object'
@@ -201,6 +210,7 @@ function fieldsOf(request: ModelRequest<unknown>, endpoint: Endpoint): Fields {
   const fields: Fields = { temperature: 0 }
   if (!('max_completion_tokens' in params)) fields.max_tokens = maxTokens ?? DEFAULT_MAX_TOKENS
   if (json) fields.response_format = format
+  if (tools) Object.assign(fields, { tools: tools.offered, tool_choice: tools.choice })
   for (const [name, value] of Object.entries(params)) {
     // A null in the params removes a field.
     if (value === null) delete fields[name]

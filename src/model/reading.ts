@@ -3,7 +3,21 @@ import type { JudgeRequest } from '../contract/benchmark.ts'
 import { messageOf } from '../support/errors.ts'
 import { shorten } from '../support/terminal-text.ts'
 import { estimateTokens } from '../text/tokens.ts'
-import { limitName, limitOf, REASONING_TOKENS, type Reply } from './exchange.ts'
+import {
+  type ChatMessage,
+  limitName,
+  limitOf,
+  REASONING_TOKENS,
+  type Reply,
+  type Tools,
+} from './exchange.ts'
+
+/** A judge's request, or one that may also offer tools. */
+export interface ChatRequest<Value> extends Omit<JudgeRequest<Value>, 'messages' | 'read'> {
+  messages: ChatMessage[]
+  tools?: Tools
+  read(text: string, reply: Reply): Value
+}
 
 /** What a reply says, or why it cannot be used. */
 export type Reading<Value> = { valid: true; value: Value } | { valid: false; flaw: string }
@@ -11,18 +25,27 @@ export type Reading<Value> = { valid: true; value: Value } | { valid: false; fla
 /** A long answer that was cut is still scored. A cut verdict is not, nor what reasoning left over. */
 export function readReply<Value>(
   reply: Reply,
-  request: JudgeRequest<Value>,
+  request: ChatRequest<Value>,
   role: Role,
 ): Reading<Value> {
   const flawed = (flaw: string): Reading<Value> => ({ valid: false, flaw })
   if (reply.finishReason === 'content_filter')
     return flawed('refused the request, or a content filter blocked it.')
-  if (isCut(reply) && (role === 'judge' || isCutByReasoning(reply)))
+  const choice = request.tools?.choice ?? 'none'
+  const callsTool = choice !== 'none' && reply.toolCalls !== undefined
+  if (isCut(reply) && (role === 'judge' || callsTool || isCutByReasoning(reply)))
     return flawed(`ran out of tokens. ${limitAdvice(reply, role)}`)
   const text = withoutReasoning(reply.text)
-  if (text === '') return flawed('gave an empty reply.')
+  if (choice === 'required' && !callsTool)
+    return flawed(
+      'did not call the tool that it must. Check that the model and its server support tool calls.',
+    )
+  if (text === '' && !callsTool)
+    return flawed(
+      reply.toolCalls ? 'called a tool where it had to answer.' : 'gave an empty reply.',
+    )
   try {
-    return { valid: true, value: request.read(text) }
+    return { valid: true, value: request.read(text, reply) }
   } catch (error) {
     return flawed(`gave an unreadable reply (${messageOf(error)}): ${shorten(text, 200)}`)
   }

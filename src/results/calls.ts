@@ -1,11 +1,10 @@
 import { join } from 'node:path'
 import type { Role } from '../config/endpoints.ts'
-import type { Message } from '../contract/benchmark.ts'
-import type { Exchange } from '../model/exchange.ts'
+import type { ChatMessage, Exchange } from '../model/exchange.ts'
 import { renderContext } from '../text/render.ts'
 import { FILES, readEntries, readMemories, readRecords } from './run-folder.ts'
 
-interface StoredMessage extends Message {
+interface StoredMessage extends ChatMessage {
   /** Where the rendered memories were cut out, since the record already holds them. */
   memoriesAt?: number
 }
@@ -17,7 +16,8 @@ export interface CallRecord extends Exchange {
   messages: StoredMessage[]
 }
 
-export function withoutContext(messages: Message[], context: string): StoredMessage[] {
+export function withoutContext(messages: ChatMessage[], context: string): StoredMessage[] {
+  if (context === '') return messages
   return messages.map(({ role, content }) => {
     const memoriesAt = content.indexOf(context)
     if (memoriesAt < 0) return { role, content }
@@ -31,7 +31,7 @@ export function withoutContext(messages: Message[], context: string): StoredMess
 
 export interface Prompt {
   role: Role
-  messages: Message[]
+  messages: ChatMessage[]
   reply: string
 }
 
@@ -41,8 +41,8 @@ export function readPrompts(folder: string, caseId: string): Prompt[] {
   for (const record of readRecords(folder)) {
     if (record.id === caseId) context = renderContext(readMemories(folder, record) ?? [])
   }
-  const restore = ({ role, content, memoriesAt }: StoredMessage): Message => ({
-    role,
+  const restore = ({ content, memoriesAt, ...rest }: StoredMessage): ChatMessage => ({
+    ...rest,
     content:
       memoriesAt === undefined
         ? content

@@ -46,10 +46,10 @@ export function momentInWords(time: string): string {
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d)[\d:.]*(?:Z|[+-]\d\d:\d\d))?$/
 
 /** What the answer model sees: numbered and dated, and never a backend's raw score. */
-export function renderContext(memories: readonly Memory[]): string {
+export function renderContext(memories: readonly Memory[], firstNumber = 1): string {
   if (memories.length === 0) return '(no memories)'
   return memories
-    .map((memory, index) => `${index + 1}. ${datesOf(memory)}${memory.text}`)
+    .map((memory, index) => `${index + firstNumber}. ${datesOf(memory)}${memory.text}`)
     .join('\n')
 }
 

@@ -16,6 +16,7 @@ const PARTS: Record<keyof Fingerprint, [label: string, stage: Stage]> = {
   answerer: ['answer model', 'answer'],
   answerParams: ['answer parameters', 'answer'],
   answerPrompts: ['answer prompts', 'answer'],
+  agentSteps: ["agent's steps", 'search'],
   judge: ['judge', 'judge'],
   judgeModel: ['judge model', 'judge'],
   judgeParams: ['judge parameters', 'judge'],
@@ -33,7 +34,8 @@ export function harnessDifferences(
     // A backend that answers by itself also chooses its hits, without a top-k.
     const shapesHits =
       field === 'answerer' && runs.some(({ fingerprint }) => fingerprint.answerer === 'adapter')
-    const stage = shapesHits ? 'search' : usualStage
+    const hasAgent = runs.some(({ fingerprint }) => fingerprint.agentSteps)
+    const stage = shapesHits || (hasAgent && usualStage === 'answer') ? 'search' : usualStage
     const distinct = new Set(runs.map((run) => canonicalJson(run.fingerprint[field])))
     if (distinct.size === 1 || !reaches(until, stage)) return []
     const values = runs.map(({ fingerprint, split }) => {

@@ -1,10 +1,11 @@
 import type { Endpoint, Role } from '../../config/endpoints.ts'
 import type { Awaitable, Memory } from '../../contract/adapter.ts'
-import type { JudgeRequest, Question } from '../../contract/benchmark.ts'
+import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Fingerprint } from '../../contract/record.ts'
+import type { ChatRequest } from '../../model/reading.ts'
 
 /** Asks a model on behalf of one case. */
-export type Ask = <Value>(role: Role, request: JudgeRequest<Value>, vote?: number) => Promise<Value>
+export type Ask = <Value>(role: Role, request: ChatRequest<Value>, vote?: number) => Promise<Value>
 
 /** What a case takes away from its store. */
 export interface Found {
@@ -16,7 +17,10 @@ export interface Found {
 
 /** A store with exactly the sessions that a question may see. */
 export interface Retriever {
-  search(question: Question): Promise<Found>
+  /** For `query`, or else for the question's own text. */
+  search(question: Question, query?: string): Promise<Found>
+  /** Takes the hits of several searches for the question's own. */
+  gather(question: Question, memories: Memory[]): Found
   /** The backend's own answer. */
   answer(question: Question): Promise<Found>
   /** The memories that the question's step added. */
@@ -33,7 +37,7 @@ export interface Evidence {
 export interface Answerer {
   /** Part of the key by which stored runs resume. */
   kind: string
-  fingerprint: Pick<Fingerprint, 'answerer' | 'answerParams' | 'answerPrompts'>
+  fingerprint: Pick<Fingerprint, 'answerer' | 'answerParams' | 'answerPrompts' | 'agentSteps'>
   /** A sentence for every report. */
   note?: string
   /** It is only used for lack of a model, unless the user named it. */

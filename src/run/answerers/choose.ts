@@ -6,6 +6,7 @@ import type { Protocol } from '../../contract/benchmark.ts'
 import type { Manifest } from '../../contract/record.ts'
 import { lengthOf } from '../../model/exchange.ts'
 import { hashOf } from '../../support/hash.ts'
+import { agentAnswerer } from './agent.ts'
 import { type Answerer, answererNamed } from './answerer.ts'
 import { extractAnswer } from './extractive.ts'
 
@@ -24,6 +25,7 @@ export function chooseAnswerer(
   if (kind === 'extractive') return extractiveAnswerer(protocol, settings)
   if (kind === 'adapter') return ADAPTER_ANSWERER
   if (!endpoint) throw missingEndpoint('answer', `MEMTRIAL_ANSWERER=${kind}`)
+  if (kind === 'agent') return agentAnswerer(protocol, endpoint, settings.agentSteps)
   return modelAnswerer(protocol, endpoint)
 }
 
@@ -73,10 +75,10 @@ const ADAPTER_ANSWERER: Answerer = {
 
 /** The answers are in the records already. */
 function replayedAnswerer({ fingerprint, fallbacks }: Manifest): Answerer {
-  const { answerer, answerParams, answerPrompts } = fingerprint
+  const { answerer, answerParams, answerPrompts, agentSteps } = fingerprint
   return {
     kind: 'replayed',
-    fingerprint: { answerer, answerParams, answerPrompts },
+    fingerprint: { answerer, answerParams, answerPrompts, agentSteps },
     isFallback: fallbacks.includes('answerer'),
   }
 }

@@ -58,11 +58,16 @@ export async function runCase(run: CaseServices, item: Case, lease?: Lease): Pro
       const finding = lease(async (store) => {
         stage = 'search'
         leave = await run.admit(item)
-        return consult(answerer, question, store, createAsk(run, record))
+        const ask: Ask = (role, request) =>
+          createAsk(run, record)(role, request).catch((error) => {
+            stage = role
+            throw error
+          })
+        return consult(answerer, question, store, ask)
       })
       const { memories, fields } = await run.emptyGuard(item, finding)
       hits = memories
-      record = { ...record, ...fields }
+      record = { ...record, ...fields, timings: { ...record.timings, ...fields.timings } }
       // The hits are saved apart only if the case has to wait for a model.
       interim = setImmediate((searched) => save(run, item, searched), record)
     } else {

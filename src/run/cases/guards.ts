@@ -45,7 +45,9 @@ export function createEmptyGuard(planned: Case[], stop: Stop): EmptyGuard {
       count(undefined)
       throw error
     })
-    count(found.fields.answer === undefined ? found.memories?.length : 1)
+    const { answer, queries } = found.fields
+    // A backend's own answer need not show its memories.
+    count(answer === undefined || queries ? found.memories?.length : 1)
     if (found.memories?.length !== 0) return found
     await settled
     // An empty result that stopped the run is not one to resume from.

@@ -95,7 +95,9 @@ function restsOn({ answer, status }: CaseRecord, { stage }: Flaw): boolean {
 }
 
 function revoked(item: Case, record: CaseRecord, error: Flaw): CaseRecord {
-  const { usage } = record
+  const { usage, queries } = record
+  // An agent's hits rest on its replies too.
+  if (queries && error.stage === 'answer') return { ...pendingRecord(item), usage, error }
   return { ...pendingRecord(item), ...carriedOver(record, error.stage), usage, error }
 }
 

@@ -21,8 +21,14 @@ export function readReplay(folder: string, benchmark: Benchmark, settings: Setti
       `${folder} is a run of ${manifest.benchmark.name}. Replay it with: vitest run benches/${manifest.benchmark.name}`,
     )
   }
-  const hasForeignAnswers = ['adapter', 'imported'].includes(manifest.fingerprint.answerer)
-  const from = settings.from ?? (hasForeignAnswers ? 'judge' : 'answer')
+  const { answerer, agentSteps } = manifest.fingerprint
+  const keepsAnswers = agentSteps || ['adapter', 'imported'].includes(answerer)
+  const from = settings.from ?? (keepsAnswers ? 'judge' : 'answer')
+  if (agentSteps && from === 'answer') {
+    throw new UserError(
+      `The hits of ${folder} came from an agent's own queries, so they cannot be answered again. Set MEMTRIAL_FROM=judge, or run it without MEMTRIAL_REPLAY.`,
+    )
+  }
   if (!reaches(manifest.until, from === 'judge' ? 'answer' : 'search')) {
     const advice =
       manifest.until === 'ingest'
@@ -86,7 +92,7 @@ export function carriedOver(source: CaseRecord, from: Replay['from']): Partial<C
     timings: { searchMs },
   }
   if (from === 'judge' && answer !== null)
-    return { ...searched, answer, flags, timings: { searchMs, answerMs } }
+    return { ...searched, answer, queries: source.queries, flags, timings: { searchMs, answerMs } }
   if (isSearched && (from === 'answer' || !error || error.stage === 'judge')) return searched
   const message = `The replayed run has nothing to start from: ${error?.message ?? 'it has no hits for this case.'}`
   return { error: { stage: from === 'judge' ? 'answer' : 'search', message } }

@@ -130,7 +130,8 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     }
   }
 
-  async function search(question: Question): Promise<Found> {
+  async function search(question: Question, query?: string): Promise<Found> {
+    if (query !== undefined) return searchAt({ ...question, text: query }, topKOf(question))
     const { memories, fields } = await searchAt(question, topKOf(question))
     const smaller: [number, Fields][] = []
     for (const topK of reference || question.topK ? [] : smallerTopKs(setup.settings)) {
@@ -139,6 +140,12 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     const probed = await probe(question, [fields, ...smaller.map(([, other]) => other)])
     const sweptSearches = Object.fromEntries(smaller.map(([topK, other]) => [topK, probed(other)]))
     return { memories, fields: { ...probed(fields), ...(smaller.length > 0 && { sweptSearches }) } }
+  }
+
+  function gather(question: Question, memories: Memory[]): Found {
+    const isShared = reference && memories.length > MAX_INLINE_MEMORIES
+    const fields = isShared ? { memories: null, memoriesFile: journal.share(memories) } : {}
+    return found(question, { memories }, fields)
   }
 
   async function answer(question: Question): Promise<Found> {
@@ -188,7 +195,8 @@ export function createRetriever(site: Site, view: StepView): Retriever {
   }
 
   return {
-    search: (question) => breakers.search(() => search(question)),
+    search: (question, query) => breakers.search(() => search(question, query)),
+    gather,
     answer: (question) => breakers.search(() => answer(question)),
     added,
   }

@@ -25,10 +25,10 @@ export function joinStores(site: Site, views: StepView[]): Retriever {
   const trace = createTracer(site.history.slice(0, first.sessionCount), stored, first.index)
 
   const fromAll =
-    (method: keyof Retriever): Retriever['search'] =>
-    async (question) => {
+    (method: 'search' | 'answer' | 'added'): Retriever['search'] =>
+    async (question, query) => {
       const parts: Found[] = []
-      for (const retriever of retrievers) parts.push(await retriever[method](question))
+      for (const retriever of retrievers) parts.push(await retriever[method](question, query))
       const memories = parts.flatMap((part, at) =>
         (part.memories ?? []).map((memory) => ({ ...memory, storeOf: site.scenario.speakers[at] })),
       )
@@ -46,5 +46,9 @@ export function joinStores(site: Site, views: StepView[]): Retriever {
       }
       return { memories, fields }
     }
-  return { search: fromAll('search'), answer: fromAll('answer'), added: fromAll('added') }
+  const gather: Retriever['gather'] = (question, memories) => ({
+    memories,
+    fields: { memories, memoryCount: memories.length, trace: trace(question, memories) },
+  })
+  return { gather, search: fromAll('search'), answer: fromAll('answer'), added: fromAll('added') }
 }
