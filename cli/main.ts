@@ -20,9 +20,7 @@ async function registerCommands(program: Command, wanted: string | undefined): P
 }
 
 const program = new Command('memtrial')
-  .description(
-    'Everything around a benchmark run. The runs themselves are `vitest run benches/<name>`.',
-  )
+  .description('Agent-memory benchmarks as Vitest tests: run, check, compare and gate.')
   .version(packageVersion)
   .exitOverride()
 

@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import { loadBuiltInBenchmark } from '../src/benchmark/load.ts'
 import { findBenchFiles } from '../src/config/project.ts'
 import type { Config } from '../src/config/settings.ts'
+import { importFromProject } from '../src/config/vite.ts'
 import type { Benchmark } from '../src/contract/benchmark.ts'
 import { type Setup, setUp } from '../src/run/plan/setup.ts'
 import { UserError } from '../src/support/errors.ts'
 import { createLog, type Log } from '../src/support/log.ts'
-import { builtInBenchmarkNames, importFile } from '../src/support/package.ts'
+import { builtInBenchmarkNames } from '../src/support/package.ts'
 
 /** A benchmark as this project would run it. */
 export async function setUpCommand(
@@ -28,7 +29,7 @@ export async function findBenchmark(given: string, config: Config): Promise<Benc
     join(config.root, file.path, '..', `benchmark.${extension}`),
   )
   const path = candidates.find(existsSync)
-  const exported = path && (await importFile(path)).default
+  const exported = path && (await importFromProject(path)).default
   if (exported) return exported as Benchmark
   throw new UserError(
     `Commands find ${name} as the default export of a benchmark.ts beside ${file.path}. Move its definition there.`,

@@ -5,36 +5,38 @@ import { type CheckResult, checkAdapter } from '../../src/adapter/conformance/ch
 import { loadAdapter } from '../../src/adapter/load.ts'
 import { withDeadline } from '../../src/calls/retry.ts'
 import { type AdapterEntry, adapterEntries } from '../../src/config/adapters.ts'
-import { loadSettings } from '../../src/config/project.ts'
 import type { Settings } from '../../src/config/schema.ts'
+import { importFromProject } from '../../src/config/vite.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { redactSettings } from '../../src/support/redact.ts'
 import { inertJson, oneLine } from '../../src/support/terminal-text.ts'
+import { type AdapterFlags, addAdapterFlags, loadWithFlags } from '../flags.ts'
 
 const EXIT_FAILED = 1
 const MARKS = { passed: colors.green('✓'), failed: colors.red('✗'), skipped: colors.dim('-') }
 
 export function register(program: Command): void {
-  program
-    .command('check')
+  addAdapterFlags(program.command('check'))
     .description(
       'run the conformance suite on an adapter: a few short sessions, cleared afterwards',
     )
     .argument(
       '[adapter]',
-      'a built-in name, a file, or a label in the config (default: the one set)',
+      'a built-in name, a file, a URL, or a label in the config (default: the one set)',
     )
     .option('--json', 'print the results as JSON')
-    .action(async (name: string | undefined, { json }: { json?: boolean }) => {
-      const settings = await loadSettings()
-      const entry = choose(name, settings)
-      const checks = await withStdoutOnStderr(() => check(entry, settings))
-      const passed = checks.every(({ status }) => status !== 'failed')
-      const report = { adapter: entry.label, passed, checks }
-      const safe = redactSettings(report)
-      console.log(json ? inertJson(safe, 2) : format(safe.adapter, safe.checks))
-      if (!passed) process.exitCode = EXIT_FAILED
-    })
+    .action(
+      async (name: string | undefined, { json, ...flags }: AdapterFlags & { json?: boolean }) => {
+        const settings = (await loadWithFlags(flags)).settingsOf()
+        const entry = choose(name, settings)
+        const checks = await withStdoutOnStderr(() => check(entry, settings))
+        const passed = checks.every(({ status }) => status !== 'failed')
+        const report = { adapter: entry.label, passed, checks }
+        const safe = redactSettings(report)
+        console.log(json ? inertJson(safe, 2) : format(safe.adapter, safe.checks))
+        if (!passed) process.exitCode = EXIT_FAILED
+      },
+    )
 }
 
 /** An adapter that the config lists keeps its options. */
@@ -54,7 +56,7 @@ function choose(name: string | undefined, settings: Settings): AdapterEntry {
 
 async function check(entry: AdapterEntry, settings: Settings): Promise<CheckResult[]> {
   const { readyTimeoutMs, readyPollMs, adapterTimeoutMs } = settings
-  const adapter = await loadAdapter(entry, settings)
+  const adapter = await loadAdapter(entry, { ...settings, importModule: importFromProject })
   try {
     return await checkAdapter(adapter, {
       readyTimeoutMs: Math.min(readyTimeoutMs, adapterTimeoutMs),

@@ -3,7 +3,8 @@ import { counted, formatUsd, NO_VALUE } from '../../reporters/text/plain.ts'
 import { footnote, paragraph, screen, terminalTable } from '../../reporters/text/terminal.ts'
 import { declaredTraits } from '../../src/adapter/load.ts'
 import { adapterEntries } from '../../src/config/adapters.ts'
-import { findBenchFiles, loadConfig } from '../../src/config/project.ts'
+import { findBenchFiles } from '../../src/config/project.ts'
+import { importFromProject } from '../../src/config/vite.ts'
 import { PRICE_LIBRARY } from '../../src/model/prices.ts'
 import {
   describeCautious,
@@ -15,11 +16,11 @@ import type { Setup } from '../../src/run/plan/setup.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { builtInBenchmarkNames } from '../../src/support/package.ts'
 import { formatCount, inertJson } from '../../src/support/terminal-text.ts'
+import { type AdapterFlags, addSettingFlags, loadWithFlags } from '../flags.ts'
 import { setUpCommand } from '../set-up.ts'
 
 export function register(program: Command): void {
-  program
-    .command('plan')
+  addSettingFlags(program.command('plan'))
     .description(
       'estimate the calls, tokens and dollars of a run, without calling any model or backend',
     )
@@ -28,9 +29,9 @@ export function register(program: Command): void {
       'such as locomo (default: every bench file, with the data that is on disk)',
     )
     .option('--json', 'print JSON')
-    .action(async (named: string[], { json }: { json?: boolean }) => {
+    .action(async (named: string[], { json, ...flags }: AdapterFlags & { json?: boolean }) => {
       // A glance at everything should not start gigabytes of downloads.
-      const config = await loadConfig(named.length > 0 ? {} : { offline: true })
+      const config = await loadWithFlags({ ...flags, ...(named.length === 0 && { offline: true }) })
       const names =
         named.length > 0 ? named : findBenchFiles(config).map(({ benchmark }) => benchmark)
       if (names.length === 0)
@@ -52,7 +53,7 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
     : await Promise.all(
         adapterEntries(settings).map(async ({ name, label }) => ({
           label,
-          traits: await declaredTraits(name, settings.root),
+          traits: await declaredTraits(name, settings.root, importFromProject),
         })),
       )
   return adapters.map(({ label, traits }) => {

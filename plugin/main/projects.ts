@@ -3,18 +3,16 @@ import { parseThresholds } from '../../src/analysis/gate/thresholds.ts'
 import { adapterEntries, adapterPath, isBuiltInAdapter } from '../../src/config/adapters.ts'
 import type { BenchFile } from '../../src/config/project.ts'
 import type { Config } from '../../src/config/settings.ts'
+import { withProjectConfig } from '../../src/config/vite.ts'
 import { groupBy } from '../../src/support/collections.ts'
 import { UserError } from '../../src/support/errors.ts'
-import { codeExtension, codeRoot } from '../../src/support/package.ts'
 import { suggest } from '../../src/support/parse-options.ts'
 import { matchesTag, tagsInFilter } from '../filters.ts'
 import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internals.ts'
-import { type Watched, watchAdapters, withSlashes } from './watch.ts'
+import { type Watched, watchAdapters } from './watch.ts'
 
 // Left alone, V8 lets the heap grow to four times what the scenarios in flight need.
 const HEAP_GROWTH = '--heap-growing-percent=50'
-
-const OWN_CODE = new RegExp(`^${withSlashes(codeRoot).replace(/[^\w/]/g, '\\$&')}/`)
 
 export interface BenchProject {
   project: TestProject
@@ -40,22 +38,19 @@ export async function injectBenchProjects(
     if (!vitest.matchesProjectFilter(label)) continue
     // Distinct names keep the shards' task ids apart in a merge.
     const name = shard ? `${label} shard ${shard.index}/${shard.count}` : label
-    const injected = await injectProject(context, {
+    const benchConfig = await withProjectConfig(vitest.vite.config, {
       extends: false,
-      resolve: inheritedResolution(vitest),
       plugins: [watchAdapters(vitest, own)],
       test: {
         name,
         include: own.map(({ path }) => path.replace(/[()[\]{}!*?]/g, '\\$&')),
         exclude: excludeFlagOf(vitest),
         strictTags: false,
-        // Vitest would transform a linked or self-imported build, file by file.
-        server: { deps: { external: codeExtension === '.js' ? [OWN_CODE] : [] } },
         slowTestThreshold: 2 ** 31,
         sequence: { groupOrder: projects.length + 100 },
       },
     })
-    for (const project of injected) {
+    for (const project of await injectProject(context, benchConfig)) {
       pinPool(project)
       project.config.execArgv = [HEAP_GROWTH, ...project.config.execArgv]
       projects.push({ project, label, files: own })
@@ -114,12 +109,4 @@ function pairingsOf({ path, benchmark }: BenchFile, config: Config): Pairing[] {
       adapterFile: isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : file,
     }
   })
-}
-
-/** An adapter imports the project's code by the same names as the project's tests do. */
-function inheritedResolution({ vite }: Vitest): object {
-  const { alias, tsconfigPaths } = vite.config.resolve as typeof vite.config.resolve & {
-    tsconfigPaths?: boolean
-  }
-  return { alias, tsconfigPaths }
 }

@@ -6,11 +6,13 @@ import { isCallError, isUserError, messageOf, UserError } from '../support/error
 import { type ImportModule, importFile } from '../support/package.ts'
 import { learnSecrets } from '../support/redact.ts'
 import type { About, Downloads } from './define.ts'
+import { pythonAdapter } from './python.ts'
 
 export interface LoadAdapterOptions extends Downloads {
   root: string
   /** The interpreter for a `.py` adapter. */
   python?: string
+  /** For a user's file. */
   importModule?: ImportModule
 }
 
@@ -23,14 +25,28 @@ export async function loadAdapter(
   // Built-in adapters that start Python themselves read the variable.
   if (python) process.env.MEMTRIAL_PYTHON = python
   if (file.endsWith('.py')) {
-    const { pythonAdapter } = await import('./python.ts')
     return { ...(await pythonAdapter({ file, options, python })), name: basename(file, '.py') }
   }
-  let adapter: unknown
+  const adapter = await explainingFailure(name, async () => {
+    const exported = await importAdapter(name, file, importModule)
+    return typeof exported === 'function' ? exported(options, { cache, offline }) : exported
+  })
+  // The adapter may have loaded variables of its own.
+  learnSecrets(process.env)
+  return checkShape(adapter, name)
+}
+
+async function importAdapter(
+  name: string,
+  file: string,
+  importModule: ImportModule,
+): Promise<unknown> {
+  return (await (isBuiltInAdapter(name) ? importFile : importModule)(file)).default
+}
+
+async function explainingFailure(name: string, load: () => Promise<unknown>): Promise<unknown> {
   try {
-    const { default: exported } = await importModule(file)
-    adapter =
-      typeof exported === 'function' ? await exported(options, { cache, offline }) : exported
+    return await load()
   } catch (error) {
     if (isUserError(error) || isCallError(error)) throw error
     const place = error instanceof Error ? /\n\s+(at .*)/.exec(error.stack ?? '')?.[1] : undefined
@@ -39,14 +55,15 @@ export async function loadAdapter(
       { cause: error },
     )
   }
-  // The adapter may have loaded variables of its own.
-  learnSecrets(process.env)
-  return checkShape(adapter, name)
 }
 
 /** The traits that an adapter declares without being started, which may need a key or a server. */
-export async function declaredTraits(name: string, root: string): Promise<Traits> {
-  return (await declarationOf(name, root, importFile)).traits ?? {}
+export async function declaredTraits(
+  name: string,
+  root: string,
+  importModule = importFile,
+): Promise<Traits> {
+  return (await declarationOf(name, root, importModule)).traits ?? {}
 }
 
 /** The environment variables that an adapter says it reads. */
@@ -65,7 +82,9 @@ async function declarationOf(
 ): Promise<{ traits?: Traits; about?: About }> {
   const file = adapterPath(name, root)
   if (file.endsWith('.py')) return {}
-  const exported = Object((await importModule(file)).default)
+  const exported = Object(
+    await explainingFailure(name, () => importAdapter(name, file, importModule)),
+  )
   return exported.definition ?? exported
 }
 

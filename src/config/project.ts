@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import fastGlob from 'fast-glob'
 import type { Vite } from 'vitest/node'
+import { messageOf, UserError } from '../support/errors.ts'
 import type { MemtrialOptions, Overrides, Settings } from './schema.ts'
 import { type Config, checkNames, createConfig, type Sources } from './settings.ts'
 import { loadEnvFile } from './variables.ts'
@@ -30,7 +31,19 @@ export async function loadConfig(overrides?: Overrides): Promise<Config> {
   return openConfig(sources, findBenchFiles(sources))
 }
 
-async function loadViteConfig(): Promise<Vite.ResolvedConfig> {
+let viteConfig: Promise<Vite.ResolvedConfig> | undefined
+
+/** This folder's, read once for a command. */
+export function loadViteConfig(): Promise<Vite.ResolvedConfig> {
+  viteConfig ??= resolveViteConfig().catch((cause) => {
+    throw new UserError(`The Vitest config failed to load: ${messageOf(cause)}`, { cause })
+  })
+  return viteConfig
+}
+
+async function resolveViteConfig(): Promise<Vite.ResolvedConfig> {
+  // Configs leave out plugins by this variable, which a run sets.
+  process.env.VITEST ??= 'true'
   const { resolveConfig } = await import('vitest/node')
   const config = existsSync(SEPARATE_CONFIG) ? SEPARATE_CONFIG : undefined
   const resolved: object = await resolveConfig({ watch: false, config }, { logLevel: 'silent' })

@@ -3,6 +3,7 @@ import { loadAdapter } from '../../adapter/load.ts'
 import { createStop } from '../../calls/stop.ts'
 import { adapterEntries } from '../../config/adapters.ts'
 import type { AdapterChoice, Settings } from '../../config/schema.ts'
+import { importFromProject } from '../../config/vite.ts'
 import type { Manifest, StoreRecord } from '../../contract/record.ts'
 import { openLedger } from '../../results/ledger.ts'
 import { FILES } from '../../results/run-folder.ts'
@@ -19,7 +20,10 @@ export async function clearStores(
   stores: StoreRecord[],
   settings: Settings,
 ): Promise<string[]> {
-  const adapter = await loadAdapter(choiceOf(manifest, settings), settings)
+  const adapter = await loadAdapter(choiceOf(manifest, settings), {
+    ...settings,
+    importModule: importFromProject,
+  })
   const backend = createBackend(adapter, settings, createStop(), createLog(settings))
   const ledger = openLedger<StoreRecord>(join(folder, FILES.stores), (store) => store.id)
 

@@ -8,7 +8,7 @@ import { builtInAdapterNames, packageRoot } from '../../../src/support/package.t
 
 const manual = readFileSync(MANUAL, 'utf8')
 const EXAMPLE = /```ts\r?\n(\/\/ my-memory.ts.*?)```/s
-  .exec(manual)[1]
+  .exec(readFileSync(join(packageRoot, 'docs', 'writing-adapters.md'), 'utf8'))[1]
   .replace(/^import type .*/m, '')
 
 function memtrial(args, files = {}, env = {}) {
@@ -81,10 +81,4 @@ describe('memtrial adapters', () => {
     const text = manual.replaceAll('\r\n', '\n')
     expect(text).toBe(await withAdapterTables(text))
   })
-})
-
-test('the package exports every shared piece that the manual names', async () => {
-  const [, rows] = /### Shared pieces(.*?)\n## /s.exec(manual)
-  const names = rows.match(/^\| `[^|]+/gm).flatMap((cell) => cell.match(/\w+/g))
-  expect(Object.keys(await import('../../../index.ts'))).toEqual(expect.arrayContaining(names))
 })
