@@ -7,7 +7,12 @@ import fastGlob from 'fast-glob'
 import type { CliOptions, Vite } from 'vitest/node'
 import { memtrial } from '../../plugin/main/plugin.ts'
 import { peerVersion } from '../../src/adapter/require.ts'
-import { findBenchFiles, loadViteConfig, PLUGIN_NAME } from '../../src/config/project.ts'
+import {
+  findBenchFiles,
+  loadViteConfig,
+  PLUGIN_NAME,
+  TEMPORARY_BENCH_FILE,
+} from '../../src/config/project.ts'
 import type { Config } from '../../src/config/settings.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { builtInBenchmarkNames, codeExtension, codeRoot } from '../../src/support/package.ts'
@@ -88,7 +93,7 @@ function benchFilesOf(names: string[], config: Config): string[] {
       throw new UserError(`There is no benchmark "${name}". ${suggest(name, known)}`)
     const found = own.find(({ benchmark }) => benchmark === name)
     if (found) return found.path
-    const path = join(folder, `${name}.eval.mjs`)
+    const path = join(folder, name + TEMPORARY_BENCH_FILE)
     writeFileSync(
       path,
       `import { describeBenchmark } from ${worker}\nawait describeBenchmark('${name}')\n`,

@@ -12,6 +12,9 @@ export const PLUGIN_NAME = 'memtrial'
 /** What `memtrial init` writes where a project already has a Vitest config. */
 export const SEPARATE_CONFIG = 'vitest.memtrial.config.mts'
 
+/** How the bench files end that `memtrial run` writes to a temporary folder. */
+export const TEMPORARY_BENCH_FILE = '.memtrial-run.eval.mjs'
+
 /** Reads `.env` and refuses misspelt names, once for a command. */
 export function openConfig(sources: Sources, benchFiles: BenchFile[]): Config {
   loadEnvFile(sources)

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
+import { TEMPORARY_BENCH_FILE } from '../../config/project.ts'
 import { codeRoot, packageRoot } from '../../support/package.ts'
 
 const OWN_CODE = ['index.js', 'index.ts', 'src', 'plugin', 'adapters', 'benches', 'reporters']
@@ -44,7 +45,7 @@ export function nameInEnvironment(path: string): string {
 
 export function isOwnCode(path: string): boolean {
   const [top = ''] = relative(codeRoot, path).split(sep)
-  return OWN_CODE.includes(top)
+  return OWN_CODE.includes(top) || path.endsWith(TEMPORARY_BENCH_FILE)
 }
 
 export function readIfPossible(path: string): Buffer | string {

@@ -1,10 +1,10 @@
-// The smallest server that the `http` adapter can start. It reports its pid and its environment.
+// The smallest server that the `http` adapter can start. Its version shows its environment.
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 
 const stores = {}
 const routes = {
-  '/about': () => ({ name: String(process.pid), version: process.env.OPENAI_BASE_URL }),
+  '/about': () => ({ name: 'double', version: process.env.OPENAI_BASE_URL }),
   '/add': ({ scope, session }) => {
     stores[scope.id] = [...(stores[scope.id] ?? []), ...session.turns]
   },
