@@ -1,5 +1,6 @@
 import type { TestModule } from 'vitest/node'
 import type { MemtrialOptions, Overrides } from '../src/config/schema.ts'
+import type { Point } from '../src/config/sweep.ts'
 
 /** What the plugin tells a bench file's worker. */
 export interface Briefing {
@@ -9,6 +10,8 @@ export interface Briefing {
   /** The Vitest project, and the label of the adapter that it runs. */
   project: string
   label: string
+  /** Which run of a sweep it makes. */
+  point: Point
   shard?: { index: number; count: number }
   /** A blob reporter is at work, so the run folder must travel in the file's meta. */
   isCarried: boolean
@@ -31,6 +34,7 @@ export interface Briefing {
 export interface FileReport {
   benchmark: string
   label: string
+  point?: Point
   /** Found again in a blob's text, to name the merge's projects. */
   marker: string
   /** The categories and tags, for when nothing was selected. */

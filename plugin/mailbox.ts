@@ -4,6 +4,8 @@ import { join } from 'node:path'
 export interface StartedRun {
   folder: string
   benchmark: string
+  /** By which the later runs of a sweep find it. */
+  storeKey?: string
   /** Why it ended early, once it has ended. */
   stopped?: string
 }
@@ -18,6 +20,8 @@ export interface Mailbox {
   spentUsd(): number
   addSpentUsd(usd: number): void
   announce(run: StartedRun): void
+  /** Every announcement since the runs were last taken. */
+  peekRuns(): StartedRun[]
   /** The runs since the last call, in the order of starting. Also withdraws a stop. */
   takeRuns(): StartedRun[]
 }
@@ -29,6 +33,10 @@ export function openMailbox(folder: string): Mailbox {
     runs: join(folder, 'runs'),
   }
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '')
+  function peekRuns(): StartedRun[] {
+    const lines = read(paths.runs).split('\n').slice(0, -1)
+    return lines.map((line) => JSON.parse(line))
+  }
   return {
     requestStop: () => writeFileSync(paths.stop, ''),
     isStopRequested: () => existsSync(paths.stop),
@@ -38,9 +46,9 @@ export function openMailbox(folder: string): Mailbox {
         .reduce((sum, usd) => sum + Number(usd), 0),
     addSpentUsd: (usd) => appendFileSync(paths.spent, `${usd}\n`),
     announce: (run) => appendFileSync(paths.runs, `${JSON.stringify(run)}\n`),
+    peekRuns,
     takeRuns() {
-      const lines = read(paths.runs).split('\n').slice(0, -1)
-      const announced = lines.map((line): StartedRun => JSON.parse(line))
+      const announced = peekRuns()
       rmSync(paths.runs, { force: true })
       rmSync(paths.stop, { force: true })
       return [...new Map(announced.map((run) => [run.folder, run])).values()]

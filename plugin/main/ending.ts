@@ -14,6 +14,7 @@ import { oneLine } from '../../src/support/terminal-text.ts'
 import { CASE_ERROR, fileReportsOf, GATE_ERROR, RUN_ERROR, WRONG_ANSWER } from '../channel.ts'
 import { describeUnknownTag } from '../filters.ts'
 import { errorsOf } from '../vitest-internals.ts'
+import { withVerdicts } from './sweeps.ts'
 
 /** How a whole command ended. */
 export interface Ending {
@@ -35,7 +36,7 @@ export function exitCodeOf({ runs, faults, haveOwnTestsFailed }: Ending): number
 /** The verdicts, the worst last. They never read as a pass where the exit code is not 0. */
 export function lastLinesOf(ending: Ending): string[] {
   const commandFailed = exitCodeOf(ending) !== EXIT_CODES.passed
-  const verdicts = ending.runs
+  const verdicts = withVerdicts(ending.runs)
     .toSorted((a, b) => exitCodeOfRun(a) - exitCodeOfRun(b))
     .map(({ summary }) => formatGate({ ...summary, gate: { ...summary.gate, commandFailed } }))
   const remarks = closingRemarksOf(ending).map((remark) => `  ${oneLine(remark)}`)

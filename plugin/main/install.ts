@@ -83,8 +83,8 @@ export async function install(
       requiredTags: files.length === 1 ? tags : [],
       ...takeNameFilter(),
     }
-    for (const { project, label } of projects)
-      project.provide('memtrial', { ...common, project: project.name, label })
+    for (const { project, label, point } of projects)
+      project.provide('memtrial', { ...common, project: project.name, label, point })
   }
 
   const reporters = reportersOf(vitest)

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import type { Config } from '../../src/config/settings.ts'
+import { nameAt } from '../../src/config/sweep.ts'
 import type { Manifest } from '../../src/contract/record.ts'
 import { pathInside } from '../../src/data/paths.ts'
 import { createFolder } from '../../src/results/claim.ts'
@@ -19,7 +20,9 @@ type Shards = [FileReport, ...FileReport[]]
 /** The shards of each run: one benchmark on one adapter. */
 export function groupShards(reports: FileReport[]): Shards[] {
   return [
-    ...groupBy(reports, ({ benchmark, label }) => `${benchmark} ${label}`).values(),
+    ...groupBy(reports, ({ benchmark, label, point }) =>
+      nameAt(`${benchmark} ${label}`, point),
+    ).values(),
   ] as Shards[]
 }
 
@@ -65,7 +68,8 @@ export function mergeShards(
   mkdirSync(parent, { recursive: true })
   const folder = createFolder(
     parent,
-    settings.run ?? first.run.replace(/-shard-\d+-of-\d+(?:-\d+)?$/, ''),
+    (first.sweep ? undefined : settings.run) ??
+      first.run.replace(/-shard-\d+-of-\d+(?:-\d+)?$/, ''),
     process.pid,
   )
   for (const parcel of parcels) unpackInto(folder, parcel)

@@ -3,12 +3,14 @@ import { parseThresholds } from '../../src/analysis/gate/thresholds.ts'
 import { adapterEntries, adapterPath, isBuiltInAdapter } from '../../src/config/adapters.ts'
 import type { BenchFile } from '../../src/config/project.ts'
 import type { Config } from '../../src/config/settings.ts'
+import { nameAt, type Point, pointsOf } from '../../src/config/sweep.ts'
 import { withProjectConfig } from '../../src/config/vite.ts'
 import { groupBy } from '../../src/support/collections.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { suggest } from '../../src/support/parse-options.ts'
 import { matchesTag, tagsInFilter } from '../filters.ts'
 import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internals.ts'
+import { sweepOf } from './sweeps.ts'
 import { type Watched, watchAdapters } from './watch.ts'
 
 // Left alone, V8 lets the heap grow to four times what the scenarios in flight need.
@@ -17,14 +19,16 @@ const HEAP_GROWTH = '--heap-growing-percent=50'
 export interface BenchProject {
   project: TestProject
   label: string
+  point: Point
   files: Pairing[]
 }
 
 interface Pairing extends BenchFile, Watched {
   label: string
+  point: Point
 }
 
-/** One Vitest project per adapter, over the bench files that it is set for. */
+/** One Vitest project per adapter and swept value, over the bench files that it is set for. */
 export async function injectBenchProjects(
   context: VitestPluginContext,
   config: Config,
@@ -32,12 +36,16 @@ export async function injectBenchProjects(
 ): Promise<BenchProject[]> {
   const { vitest } = context
   const { shard } = vitest.config
-  const pairings = files.flatMap((file) => pairingsOf(file, config))
+  const pairings = (await Promise.all(files.map((file) => pairingsOf(file, config))))
+    .flat()
+    // In a sweep, the run with the largest top-k searches for the others too.
+    .sort((a, b) => (b.point.topK ?? 0) - (a.point.topK ?? 0))
   const projects: BenchProject[] = []
-  for (const [label, own] of groupBy(pairings, (pairing) => pairing.label)) {
+  for (const [title, own] of groupBy(pairings, ({ label, point }) => nameAt(label, point))) {
+    const { label, point } = own[0] as Pairing
     if (!vitest.matchesProjectFilter(label)) continue
     // Distinct names keep the shards' task ids apart in a merge.
-    const name = shard ? `${label} shard ${shard.index}/${shard.count}` : label
+    const name = shard ? `${title} shard ${shard.index}/${shard.count}` : title
     const benchConfig = await withProjectConfig(vitest.vite.config, {
       extends: false,
       plugins: [watchAdapters(vitest, own)],
@@ -53,7 +61,7 @@ export async function injectBenchProjects(
     for (const project of await injectProject(context, benchConfig)) {
       pinPool(project)
       project.config.execArgv = [HEAP_GROWTH, ...project.config.execArgv]
-      projects.push({ project, label, files: own })
+      projects.push({ project, label, point, files: own })
     }
   }
   if (pairings.length > 0 && projects.length === 0) throw noAdapter(vitest, pairings)
@@ -96,17 +104,19 @@ function noAdapter({ config }: Vitest, pairings: Pairing[]): UserError {
   )
 }
 
-function pairingsOf({ path, benchmark }: BenchFile, config: Config): Pairing[] {
+async function pairingsOf({ path, benchmark }: BenchFile, config: Config): Promise<Pairing[]> {
   const settings = config.settingsOf(benchmark)
   parseThresholds(settings.thresholds)
-  if (settings.replay) return [{ path, benchmark, label: 'replay' }]
-  return adapterEntries(settings).map(({ name, label }) => {
+  const points = pointsOf(await sweepOf(benchmark, settings))
+  if (settings.replay && points.length > 1) {
+    throw new UserError(
+      "A replay keeps its run's top-k and split, so it cannot sweep them. Give one value, or unset MEMTRIAL_REPLAY.",
+    )
+  }
+  if (settings.replay) return [{ path, benchmark, label: 'replay', point: {} }]
+  return adapterEntries(settings).flatMap(({ name, label }) => {
     const file = adapterPath(name, config.root)
-    return {
-      path,
-      benchmark,
-      label,
-      adapterFile: isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : file,
-    }
+    const adapterFile = isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : file
+    return points.map((point) => ({ path, benchmark, label, point, adapterFile }))
   })
 }

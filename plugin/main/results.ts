@@ -23,6 +23,7 @@ import {
   writeLeaderboards,
 } from './ending.ts'
 import { groupShards, mergeShards } from './merge.ts'
+import { isInSweep, writeSweeps } from './sweeps.ts'
 import {
   emptiedBenchmarks,
   type Omission,
@@ -137,9 +138,10 @@ export function createResultsReporter({
     onTestRunEnd() {
       if (!ending) return
       const { runs, faults } = ending
+      const single = runs.filter((run) => isShard || !isInSweep(run))
       const blocks = [
-        ...runs.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),
-        ...(isShard ? [] : writeLeaderboards(runs, config)),
+        ...single.map(({ summary, manifest, folder }) => formatScores(summary, manifest, folder)),
+        ...(isShard ? [] : [...writeLeaderboards(single, config), ...writeSweeps(runs, config)]),
         ...faults.map((fault) => safeLines(redact(fault))),
         ...lastLinesOf(ending),
       ]

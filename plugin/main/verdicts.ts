@@ -9,6 +9,7 @@ import { formatGate, formatScores } from '../../reporters/terminal.ts'
 import { formatValue } from '../../reporters/text/plain.ts'
 import { SCREEN_COLUMNS } from '../../reporters/text/terminal.ts'
 import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
+import { nameAt, pointIn } from '../../src/config/sweep.ts'
 import { FILES, type Run } from '../../src/results/run-folder.ts'
 import { redact } from '../../src/support/redact.ts'
 import { oneLine, safeLines } from '../../src/support/terminal-text.ts'
@@ -46,8 +47,13 @@ export function awaitVerdicts(vitest: Vitest, projects: Set<string>): Reporter {
   }
 }
 
-function isRunOf(module: TestModule, { summary }: Run): boolean {
-  const { benchmark, label } = fileReportOf(module.meta()) ?? {}
+function isRunOf(module: TestModule, { summary, manifest }: Run): boolean {
+  const { benchmark, label, point } = fileReportOf(module.meta()) ?? {}
+  const own = pointIn(manifest.sweep, {
+    topK: summary.topK,
+    split: String(manifest.settings.split),
+  })
+  if (nameAt('', point) !== nameAt('', own)) return false
   return benchmark === summary.benchmark && (label === summary.adapter || label === 'replay')
 }
 

@@ -56,8 +56,8 @@ export async function describeBenchmark<Options, Data>(
   const report = reportOf(benchmark, briefing)
   Object.assign(file.meta, { memtrial: report })
 
-  const { root, options, overrides } = briefing
-  const config = createConfig({ root, options, env: process.env, overrides })
+  const { root, options, overrides, point } = briefing
+  const config = createConfig({ root, options, env: process.env, overrides, point })
   const log = createLog(config.settingsOf(benchmark.name), briefing.showsProgress)
   const requested = requestedCategories(benchmark, briefing.filter)
   const setup = await setUp(benchmark, config, log, requested)
@@ -97,6 +97,7 @@ function reportOf(benchmark: Benchmark, briefing: Briefing): FileReport {
   return {
     benchmark: benchmark.name,
     label: briefing.label,
+    point: briefing.point,
     marker: markerOf(briefing.project),
     groups: [],
     shard: briefing.shard ?? { index: 1, count: 1 },

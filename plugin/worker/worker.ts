@@ -17,6 +17,7 @@ import type { Briefing, FileReport, Parcel } from '../channel.ts'
 import { type Mailbox, openMailbox } from '../mailbox.ts'
 import { evaluatedModules, SIGNALS } from '../vitest-internals.ts'
 import { pack } from './shard.ts'
+import { storeKeyOf, withSweptSearches } from './sweep.ts'
 
 const STOP_POLL_MS = 50
 
@@ -33,13 +34,15 @@ export interface WorkerOptions {
 /** Runs a bench file's selected cases, as one of the runs of a command. */
 export async function startWorker({
   briefing,
-  setup,
+  setup: given,
   cases,
   report,
   log,
 }: WorkerOptions): Promise<Worker> {
-  const { settings, benchmark, replay } = setup
   const mailbox = openMailbox(briefing.mailbox)
+  const setup = withSweptSearches(given, briefing.label, mailbox)
+  const { settings, benchmark, replay } = setup
+  const storeKey = storeKeyOf(setup, briefing.label)
   const shared = createGateway(settings, log, mailbox)
   const entry = replay
     ? undefined
@@ -66,7 +69,7 @@ export async function startWorker({
       if (briefing.isCarried) digests = digestsOf(settings.root, files)
       if (briefing.isWatched) report.foreignCode = foreignFiles
     },
-    onFolder: (folder) => mailbox.announce({ folder, benchmark: benchmark.name }),
+    onFolder: (folder) => mailbox.announce({ folder, benchmark: benchmark.name, storeKey }),
   }).catch(async (error) => {
     await endLeftovers()
     throw error

@@ -30,9 +30,8 @@ export function sweptAt(
   return { topK: Math.max(...topKs), ...point, ...(Object.keys(sweep).length > 0 && { sweep }) }
 }
 
-/** The largest top-k of each split comes first, since its run searches for the others too. */
 export function pointsOf({ topK, split }: Sweep): Point[] {
-  const topKs: Point[] = topK?.toReversed().map((topK) => ({ topK })) ?? [{}]
+  const topKs: Point[] = topK?.map((topK) => ({ topK })) ?? [{}]
   return split?.flatMap((split) => topKs.map((point) => ({ split, ...point }))) ?? topKs
 }
 

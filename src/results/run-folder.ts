@@ -132,6 +132,7 @@ export function* readEntries<Entry>(path: string): Generator<Entry> {
 
 export function slim({
   memories: _memories,
+  sweptSearches: _searches,
   judgeReplies: _replies,
   details: _details,
   quotes: _quotes,
