@@ -13,6 +13,7 @@ import {
   readManifest,
   readStores,
 } from '../src/results/run-folder.ts'
+import { readSpend } from '../src/results/usage.ts'
 import { writeAtomically, writeJson } from '../src/support/disk.ts'
 import { formatHtml } from './html/index.ts'
 import { formatPullRequest, formatReport } from './markdown.ts'
@@ -33,7 +34,7 @@ export interface FinishOptions {
 export function finishRun(folder: string, options: FinishOptions): Run {
   const started = readManifest(folder)
   const records = compactRecords(folder, started)
-  const figures = summarize(started, records, readStores(folder))
+  const figures = summarize(started, records, readStores(folder), readSpend(folder))
   const problems = problemsOf(figures.counts, options, adviceFor(started, records))
   const complete = problems.length === 0
   const manifest: Manifest = {

@@ -18,7 +18,14 @@ import {
   selectedGroups,
 } from './content/metrics.ts'
 import { provenanceTable, titleOf } from './content/run.ts'
-import { describeCost, describeIngested, latencyTable, tokenTable } from './content/usage.ts'
+import {
+  backendTable,
+  describeBackend,
+  describeCost,
+  describeIngested,
+  latencyTable,
+  tokenTable,
+} from './content/usage.ts'
 import { caseTable, flipTables, nuggetTable, queryTable, type Room } from './markdown/cases.ts'
 import { retrievalSection } from './markdown/retrieval.ts'
 import { gateBlock, overview } from './markdown/status.ts'
@@ -74,6 +81,8 @@ export function formatReport(
       markdownTable(latencyTable(summary)),
       `Cost: ${markdownText(describeCost(summary))}.`,
       markdownTable(tokenTable(summary)),
+      markdownTable(backendTable(summary)),
+      ...describeBackend(summary).map(markdownText),
     ),
     section(
       'How it was run',
@@ -106,6 +115,8 @@ export function formatPullRequest(
       markdownTable(metricTable(summary, specs.slice(1))),
       markdownTable(latencyTable(summary)),
       `Cost: ${markdownText(describeCost(summary))}.`,
+      markdownTable(backendTable(summary)),
+      ...describeBackend(summary).map(markdownText),
     ),
   ]
   return `${joinBlocks(fitComment(blocks))}\n`

@@ -16,7 +16,7 @@ import {
 } from './content/metrics.ts'
 import { describeProbe } from './content/retrieval.ts'
 import { describeCounts, describeErrors, notesOf, setupOf, titleOf } from './content/run.ts'
-import { describeCost, latenciesOf } from './content/usage.ts'
+import { backendTable, describeBackend, describeCost, latenciesOf } from './content/usage.ts'
 import { formatDuration } from './text/plain.ts'
 import { footnote, paragraph, screen, terminalTable, verbatim } from './text/terminal.ts'
 
@@ -57,6 +57,7 @@ export function formatScores(summary: Summary, manifest: Manifest, folder: strin
       ...causeAdvice(summary).flatMap(footnote),
       ...describeProbe(summary).flatMap((text) => paragraph(text)),
     ],
+    [...terminalTable(backendTable(summary)), ...describeBackend(summary).flatMap(footnote)],
     [
       ...latencyLines(summary),
       ...labelled('Cost', describeCost(summary)),

@@ -13,6 +13,7 @@ const ENTRIES = [
   'index.ts',
   'plugin/worker/index.ts',
   'src/adapter/conformance/index.ts',
+  'src/model/proxy/thread.ts',
   'cli/{main,commands/*}.ts',
   'adapters/*.ts',
   'benches/*/benchmark.ts',

@@ -25,6 +25,7 @@ export type {
   Turn,
   Usage,
 } from './contract/adapter.ts'
+export { behindGateway, throughGateway } from './model/proxy/variables.ts'
 export { writeAtomically } from './support/disk.ts'
 export { CallError, type FailureKind, isCallError, messageOf, UserError } from './support/errors.ts'
 export { packageVersion } from './support/package.ts'

@@ -1,11 +1,13 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import {
+  behindGateway,
   DEFAULT_MODEL,
   type Downloads,
   optionOrEnv,
   requireEnv,
   takesNoReasoning,
+  throughGateway,
 } from '../../src/kit.ts'
 
 const OPENAI_URL = 'https://api.openai.com/v1'
@@ -38,14 +40,14 @@ export const extractionOptions = z.strictObject({
 
 /** The URL and key fall back to OpenAI's variables as a pair, so a key never goes to another host. */
 export function endpointOf(adapter: string, given: ModelOptions, defaultModel: string): Endpoint {
-  const usualUrl = optionOrEnv(undefined, 'OPENAI_BASE_URL') ?? OPENAI_URL
+  const usualUrl = behindGateway(optionOrEnv(undefined, 'OPENAI_BASE_URL') ?? OPENAI_URL)
   const baseUrl = withoutSlash(given.baseUrl ?? usualUrl)
   const variables = baseUrl === withoutSlash(usualUrl) ? ['OPENAI_API_KEY'] : []
   const apiKey =
     baseUrl === OPENAI_URL && variables.length > 0
       ? requireEnv(adapter, given.apiKey, ...variables)
       : (optionOrEnv(given.apiKey, ...variables) ?? NO_KEY)
-  return { model: given.model ?? defaultModel, baseUrl, apiKey }
+  return { model: given.model ?? defaultModel, baseUrl: throughGateway(baseUrl), apiKey }
 }
 
 export function extractionModels(

@@ -6,6 +6,7 @@ import { adapterEntries } from '../../src/config/adapters.ts'
 import { findBenchFiles } from '../../src/config/project.ts'
 import { importFromProject } from '../../src/config/vite.ts'
 import { PRICE_LIBRARY } from '../../src/model/prices.ts'
+import { withEarlierSpend } from '../../src/run/plan/earlier-spend.ts'
 import {
   describeCautious,
   estimateRun,
@@ -57,7 +58,7 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
         })),
       )
   return adapters.map(({ label, traits }) => {
-    const stages = estimateRun(setup, traits, cases)
+    const { stages, note } = withEarlierSpend(estimateRun(setup, traits, cases), setup, label)
     const isKnown = stages.every(({ costUsd }) => costUsd !== null)
     return {
       benchmark: benchmark.name,
@@ -68,7 +69,7 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
       costUsd: isKnown ? knownCostUsd(stages) : null,
       knownCostUsd: knownCostUsd(stages),
       budgetUsd: settings.budget,
-      notes: [...notes, describeCautious(stages) ?? []].flat(),
+      notes: [...notes, note ?? [], describeCautious(stages) ?? []].flat(),
     }
   })
 }
@@ -94,7 +95,7 @@ interface Plan {
 function formatPlan({ priceSource, runs }: Plan): string {
   const method =
     `Tokens are estimates, for an empty cache. Prices are list prices from ${priceSource}; ` +
-    "MEMTRIAL_PRICES adds or corrects them. The budget does not see a backend's own bill."
+    "MEMTRIAL_PRICES adds or corrects them. A backend's cost is known only from an earlier run through the gateway."
   return screen([...runs.flatMap(blocksOf), footnote(method)])
 }
 

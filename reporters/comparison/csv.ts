@@ -56,5 +56,11 @@ function rowOf(run: ComparedRun, { benchmark, metric, categories, differences }:
     ['harnessDifferences', differences.map(({ field }) => field).join(' ')],
     ['commit', run.git?.commit],
     ['dirty', run.git?.dirty],
+    ['backendCalls', summary.tokens.backend?.calls],
+    ['backendCachedCalls', summary.tokens.backend?.cachedCalls],
+    ['backendInputTokens', summary.tokens.backend?.inputTokens],
+    ['backendOutputTokens', summary.tokens.backend?.outputTokens],
+    ['backendUsd', summary.tokens.backend?.costUsd],
+    ['ingestUsdPerMillionTokens', summary.backend?.ingestUsdPerMillionTokens],
   ]
 }

@@ -18,6 +18,8 @@ import {
   rankCell,
   rankedRuns,
   sharedSetup,
+  spendKeys,
+  spendTable,
 } from '../content/comparison.ts'
 import { linkTo } from '../content/links.ts'
 import { intervalFootnotes, labelOf } from '../content/metrics.ts'
@@ -62,6 +64,11 @@ export function comparisonHtml(comparison: Comparison, folder: string, read: Rec
         'Leaderboard',
         htmlTable('Leaderboard', linkedLeaderboard(comparison, FILES.html, folder)),
         leaderboardKeys(comparison).map(hint),
+      )}
+      ${card(
+        "The backends' own model calls",
+        htmlTable('Backend calls', spendTable(comparison)),
+        spendKeys(comparison).map(hint),
       )}
     </div>
     ${changes}

@@ -14,6 +14,8 @@ import {
   pairTable,
   rankedRuns,
   sharedSetup,
+  spendKeys,
+  spendTable,
 } from '../content/comparison.ts'
 import { axisOf, shareOf } from '../content/metrics.ts'
 import { CURVE_TITLE, curveTable } from '../content/retrieval.ts'
@@ -38,6 +40,11 @@ export function comparisonMarkdown(comparison: Comparison, folder: string): stri
     ),
     section('By category', markdownTable(categoryTable(comparison))),
     section(CURVE_TITLE, markdownTable(curveTable('Run', rankedRuns(comparison)))),
+    section(
+      "The backends' own model calls",
+      markdownTable(spendTable(comparison)),
+      ...spendKeys(comparison).map(markdownText),
+    ),
     section('Pairs', pairs, pairs && PAIR_KEY),
     section(
       'Judge agreement',

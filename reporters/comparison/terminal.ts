@@ -13,6 +13,8 @@ import {
   pairTable,
   rankedRuns,
   sharedSetup,
+  spendKeys,
+  spendTable,
 } from '../content/comparison.ts'
 import { curveTable } from '../content/retrieval.ts'
 import { footnote, paragraph, screen, terminalTable } from '../text/terminal.ts'
@@ -32,6 +34,7 @@ export function comparisonScreen(comparison: Comparison): string {
     ],
     terminalTable(categoryTable(comparison)),
     terminalTable(curveTable('textRecall within tokens', rankedRuns(comparison))),
+    [...terminalTable(spendTable(comparison)), ...spendKeys(comparison).flatMap(footnote)],
     comparison.pairs.length > 0
       ? [...terminalTable(pairTable(comparison)), ...footnote(PAIR_KEY)]
       : [],

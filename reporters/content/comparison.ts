@@ -22,7 +22,7 @@ import { commitCell, DIRTY_KEY, describeCommit } from './changes.ts'
 import { linkTo } from './links.ts'
 import { INTERVAL_HEAD, intervalCell, intervalFootnotes, labelOf } from './metrics.ts'
 import { describeFallbacks, setupOf } from './run.ts'
-import { comparableCost, costCell } from './usage.ts'
+import { backendTable, comparableCost, costCell, ingestRateCell } from './usage.ts'
 
 const LAST = Number.MAX_SAFE_INTEGER
 
@@ -90,11 +90,34 @@ function commitsOf(runs: ComparedRun[]): string[] {
 export function leaderboardKeys({ runs }: Comparison): string[] {
   const isTied = runs.some((run) => rankCell(run, runs).endsWith('='))
   const isDirty = commitsOf(runs).length > 1 && runs.some(({ git }) => git?.dirty)
+  const unseen = runs.filter(({ summary }) => summary.cost.unseen).map(({ label }) => label)
   return [
     ...(isTied ? [RANK_KEY] : []),
     ...(isDirty ? [DIRTY_KEY] : []),
     ...intervalFootnotes(runs),
+    ...(unseen.length > 0
+      ? [`The cost leaves out the backend's own bill for ${unseen.join(', ')}.`]
+      : []),
   ]
+}
+
+/** What each backend spent on its own models. It is part of the leaderboard's cost. */
+export function spendTable(comparison: Comparison): Table {
+  const tables = rankedRuns(comparison).map((run) => ({ run, ...backendTable(run.summary) }))
+  return {
+    head: ['Run', ...(tables[0]?.head ?? [])],
+    textColumns: 3,
+    rows: tables.flatMap(({ run, rows }) => rows.map((row) => [run.label, ...row])),
+  }
+}
+
+export function spendKeys(comparison: Comparison): string[] {
+  const rates = rankedRuns(comparison)
+    .map(({ label, summary }) => [label, ingestRateCell(summary)])
+    .filter(([, rate]) => rate !== NO_VALUE)
+  if (rates.length === 0) return []
+  const list = rates.map((pair) => pair.join(' ')).join(', ')
+  return [`Ingestion per million tokens of history, without the cache: ${list}.`]
 }
 
 export function categoryTable(comparison: Comparison): Table {

@@ -11,7 +11,14 @@ import {
   selectedGroups,
 } from '../content/metrics.ts'
 import { provenanceTable } from '../content/run.ts'
-import { describeCost, describeIngested, latencyTable, tokenTable } from '../content/usage.ts'
+import {
+  backendTable,
+  describeBackend,
+  describeCost,
+  describeIngested,
+  latencyTable,
+  tokenTable,
+} from '../content/usage.ts'
 import { type Html, html, htmlTable } from '../text/html.ts'
 import { card, hint } from './document.ts'
 
@@ -31,6 +38,7 @@ export function details(summary: Summary, manifest: Manifest): Html {
       runFootnotes(summary).map(hint),
     )}
     ${card('Causes by category', causes && hint(CAUSES_BY_CATEGORY_KEY), causes)}
+    ${card("The backend's own model calls", describeBackend(summary).map(hint), htmlTable('Backend calls', backendTable(summary)))}
     <div class="columns">
       ${card(
         'Latency and cost',

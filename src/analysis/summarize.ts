@@ -2,18 +2,19 @@ import { isInGroup } from '../benchmark/cases.ts'
 import {
   FORMAT_VERSION,
   type Manifest,
-  type ModelUsage,
   type SlimRecord,
   type StoreRecord,
 } from '../contract/record.ts'
+import { addKnown, type SpendEntry } from '../contract/spend.ts'
 import type { Counts, Group, Latency, Summary } from '../contract/summary.ts'
-import { addKnown, addUsage, countReplaced, isPartial } from '../results/usage.ts'
+import { countReplaced } from '../results/usage.ts'
 import { groupBy } from '../support/collections.ts'
 import { withoutIds } from '../support/errors.ts'
 import { causeMetricOf, totalCauses } from './diagnosis/cause.ts'
 import { departuresOf, judgeNotes, protocolNotes } from './harness-notes.ts'
 import { analyzeRetrieval } from './retrieval.ts'
 import { agentNotes, countSearches, searchNotes } from './searches.ts'
+import { summarizeSpend } from './spend.ts'
 import { measure } from './stats/measure.ts'
 
 const MAX_LISTED_ERRORS = 5
@@ -25,6 +26,7 @@ export function summarize(
   manifest: Manifest,
   records: SlimRecord[],
   stores: StoreRecord[],
+  spend: SpendEntry[] = [],
 ): Figures {
   const { fingerprint, metrics: specs } = manifest
   const causeMetric = causeMetricOf(manifest)
@@ -75,7 +77,7 @@ export function summarize(
     tags: groupsOf(manifest.tags),
     errors: commonErrors(records),
     latency: {
-      ingest: latencyOf(filled.map((store) => store.ingestMs)),
+      ingest: latencyOf(filled.map((store) => (store.replayed ? undefined : store.ingestMs))),
       search: latencyOf(records.map((record) => record.timings.searchMs)),
       answer: latencyOf(records.map((record) => record.timings.answerMs)),
       judge: latencyOf(records.map((record) => record.timings.judgeMs)),
@@ -88,8 +90,7 @@ export function summarize(
       turns: sum(filled.map((store) => store.turns)),
       memories: filled.map((store) => store.sizeAfter).reduce(addKnown, null),
     },
-    tokens: { answer: totalUsage(records, 'answer'), judge: totalUsage(records, 'judge') },
-    cost: costOf(records),
+    ...summarizeSpend(manifest, records, stores, spend),
     votes: votesOf(records),
     replacedCases: countReplaced(records) || undefined,
   }
@@ -130,18 +131,6 @@ function latencyOf(timings: (number | undefined)[]): Latency | undefined {
   if (sorted.length === 0) return undefined
   const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? 0
   return { n: sorted.length, p50Ms: at(0.5), p95Ms: at(0.95), p99Ms: at(0.99), maxMs: at(1) }
-}
-
-function totalUsage(records: SlimRecord[], role: 'answer' | 'judge'): ModelUsage | undefined {
-  const usages = records.flatMap((record) => record.usage[role] ?? [])
-  return usages.reduce<ModelUsage | undefined>(addUsage, undefined)
-}
-
-function costOf(records: SlimRecord[]): Summary['cost'] {
-  const usages = records.flatMap(({ usage }) => [usage.answer ?? [], usage.judge ?? []].flat())
-  if (usages.length === 0) return { usd: 0, savedUsd: 0, partial: false }
-  const total = usages.reduce(addUsage)
-  return { usd: total.costUsd, savedUsd: total.savedUsd, partial: isPartial(total) }
 }
 
 function votesOf(records: SlimRecord[]): Summary['votes'] {

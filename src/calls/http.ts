@@ -51,6 +51,16 @@ export async function requestUrl(url: string | URL, request: PlainRequest): Prom
   return { status: statusCode, headers: { get }, allHeaders: headers, body }
 }
 
+/** Switches a connection to another protocol, such as WebSocket. */
+export async function upgradeUrl(
+  url: string | URL,
+  protocol: string,
+  headers: IncomingHttpHeaders,
+): Promise<Dispatcher.UpgradeData> {
+  const { undici, dispatcher } = await connect(url)
+  return undici.upgrade(url, { protocol, headers, dispatcher })
+}
+
 /** Why a request got no reply, such as `ECONNREFUSED`. */
 export function reasonOf(error: unknown): string {
   return codeOf(error) ?? messageOf(Object(error).cause ?? error)

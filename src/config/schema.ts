@@ -51,6 +51,30 @@ const price = z.strictObject({
   cachedInput: z.number().nonnegative().optional(),
 })
 
+const address = z.coerce
+  .string<string | number>()
+  .regex(
+    /^(?:(?:[\w.-]+|\[[\da-f:]+\]):)?[1-9]\d*$/i,
+    'expected a port, or a host and a port such as 0.0.0.0:4600',
+  )
+  .refine((value) => Number(value.split(':').at(-1)) < 2 ** 16, 'expected a port below 65536')
+
+const pattern = text.refine((source) => {
+  try {
+    return Boolean(new RegExp(source))
+  } catch {
+    return false
+  }
+}, 'expected a regular expression')
+
+// A list in JSON with a bad escape must not pass for one pattern.
+const patterns = z
+  .union([
+    pattern.regex(/^(?!\[\s*")/, 'expected a JSON list, with each backslash doubled'),
+    z.array(pattern),
+  ])
+  .transform((value) => [value].flat())
+
 /** Every setting. docs/settings.md says what each one means. */
 export const settingsSchema = z.strictObject({
   adapter: adapters.optional(),
@@ -97,6 +121,9 @@ export const settingsSchema = z.strictObject({
   rateLimitWaitMs: milliseconds.default(300_000),
   budget: z.number().nonnegative().default(10),
   prices: z.record(z.string(), price, 'expected a JSON object').default({}),
+  gateway: z.enum(['on', 'meter', 'off']).default('on'),
+  gatewayListen: address.optional(),
+  gatewayIgnore: patterns.default([]),
 
   thresholds: z.union([text, z.record(z.string(), z.number())]).optional(),
   baseline: text.optional(),

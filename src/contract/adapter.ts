@@ -23,7 +23,7 @@ export interface Traits {
   concurrency?: number
   /** Stores outlive the process: `open` with the same scope finds the same data. */
   persistent?: boolean
-  /** Ingestion is billed where the budget cannot see it. */
+  /** Ingestion is billed. Unless its model calls go through the gateway, the run's cost is partial. */
   paidIngest?: boolean
   /** Built-in reference points only: exempt from top-k. `evidence` also gets the evidence ids. */
   reference?: 'context' | 'evidence'

@@ -242,6 +242,8 @@ export const storeRecordSchema = z.object({
   sessions: z.number(),
   turns: z.number(),
   ingestMs: z.number(),
+  /** The gateway replayed some of its model calls, so `ingestMs` is no latency. */
+  replayed: z.boolean().optional(),
   /** Memories in the store, where the adapter can list them. */
   sizeBefore: z.number().nullable(),
   sizeAfter: z.number().nullable(),

@@ -1,4 +1,5 @@
 import type { CAUSES, Fallback, ModelUsage, Reuse, Stage } from './record.ts'
+import type { BackendSpend } from './spend.ts'
 
 export type Interval = [low: number, high: number]
 
@@ -183,9 +184,17 @@ export interface Summary extends Group {
   /** Where questions name their evidence. */
   retrieval?: Retrieval
   ingested: { scenarios: number; sessions: number; turns: number; memories: number | null }
-  tokens: Partial<Record<'answer' | 'judge', ModelUsage>>
-  /** `partial`: some calls had no usage or no price, and are not in these sums. */
-  cost: { usd: number | null; savedUsd: number | null; partial: boolean }
+  tokens: Partial<Record<'answer' | 'judge' | 'backend' | 'probes', ModelUsage>>
+  /** Left out if the gateway saw no call. */
+  backend?: BackendSpend
+  cost: {
+    usd: number | null
+    savedUsd: number | null
+    /** Something that costs money is not in these sums: calls without usage or price, or `unseen`. */
+    partial: boolean
+    /** The backend bills where the gateway cannot see it. */
+    unseen?: boolean
+  }
   /** With repeated judging: the accuracy by each vote, and the share of split verdicts. */
   votes: { accuracies: number[]; disagreement: number } | null
   /** Cases that rest on selectively replaced replies. Left out when there are none. */

@@ -9,6 +9,7 @@ const SPENT = 0
 const RESERVED = 1
 const POLL_MS = 5
 // A thread that an adapter blocks cannot end its calls, and the adapter may be waiting for this one.
+// After this long, those calls count as if they had cost the most.
 const MAX_WAIT_FOR_THREADS_MS = 10_000
 
 /** What a call will probably cost, and the most that it can. */
@@ -29,6 +30,7 @@ export interface Budget {
   readonly spentUsd: number
   /** What is spent and what is reserved, in memory that threads share. */
   readonly tally: BigInt64Array
+  readonly spending?: Spending
   /** The models that count at the cautious price. A stop names them. */
   readonly unpriced: Set<string>
   fits(usd: number): boolean
@@ -51,27 +53,28 @@ export function createBudget(
   if (!spending?.tally) add(SPENT, spending?.spentUsd())
 
   /** Near the limit calls go one at a time, so that only the last one can pass it. */
-  async function takeTurn(quote: () => Quote): Promise<Quote> {
-    for (let waitedMs = 0; ; waitedMs = callsInFlight > 0 ? 0 : waitedMs + POLL_MS) {
+  async function takeTurn(quote: () => Quote): Promise<Quote & { blockedUsd: number }> {
+    for (let sinceMs = performance.now(); ; await sleep(POLL_MS)) {
       const { likelyUsd, mostUsd } = quote()
       const reservedUsd = add(RESERVED, mostUsd)
-      const isAlone = reservedUsd === 0 || waitedMs > MAX_WAIT_FOR_THREADS_MS
-      if (isAlone || mostUsd === 0 || add(SPENT) + reservedUsd + mostUsd <= limitUsd) {
+      const fits =
+        reservedUsd === 0 || mostUsd === 0 || add(SPENT) + reservedUsd + mostUsd <= limitUsd
+      if (callsInFlight > 0 || !spending?.tally) sinceMs = performance.now()
+      if (fits || performance.now() - sinceMs > MAX_WAIT_FOR_THREADS_MS) {
         callsInFlight++
-        return { likelyUsd, mostUsd }
+        return { likelyUsd, mostUsd, blockedUsd: fits ? 0 : reservedUsd }
       }
       add(RESERVED, -mostUsd)
-      await sleep(POLL_MS)
     }
   }
 
   async function reserve(quote: () => Quote): Promise<(costUsd: number) => void> {
-    const { likelyUsd, mostUsd } = await takeTurn(quote)
+    const { likelyUsd, mostUsd, blockedUsd } = await takeTurn(quote)
     function release(): void {
       add(RESERVED, -mostUsd)
       callsInFlight--
     }
-    if (likelyUsd > 0 && add(SPENT) + likelyUsd > limitUsd) {
+    if (likelyUsd > 0 && add(SPENT) + blockedUsd + likelyUsd > limitUsd) {
       const advice = unpriced.size > 0 ? ` ${describeCautiousPrice([...unpriced], prices)}` : ''
       stop.request(`The budget of $${limitUsd} is spent. Raise MEMTRIAL_BUDGET.${advice}`)
     }
@@ -91,6 +94,7 @@ export function createBudget(
       return add(SPENT)
     },
     tally,
+    spending,
     unpriced,
     fits: (usd) => usd === 0 || add(SPENT) + add(RESERVED) + usd <= limitUsd,
     reserve,

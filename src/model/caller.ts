@@ -22,6 +22,7 @@ import type { Size } from './meter.ts'
 
 const OPTIONAL = { retries: 2, timeoutMs: 60_000 }
 
+export type Payer = Pick<Account, 'charge'>
 type Timed = Reply & { durationMs: number }
 
 /** Makes paid calls to one model, with deadlines and retries. Each rejects with a `CallError`. */
@@ -29,14 +30,15 @@ export interface Caller {
   /** How messages name the model. */
   name: string
   costOf(bill: Bill): number | null
-  call(body: Body, account?: Account): Promise<Timed>
+  call(body: Body, account?: Payer): Promise<Timed>
   /** Sends a prompt for the reply's metadata alone. */
-  probe(messages: ChatMessage[], account?: Account, tools?: Tools): Promise<Reply>
+  probe(messages: ChatMessage[], account?: Payer, tools?: Tools): Promise<Reply>
   /** A probe that the run can do without: its failure stops nothing, and is seldom retried. */
   tryProbe(messages: ChatMessage[], tools?: Tools): Promise<Reply>
 }
 
-export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
+/** `overhead` pays for the probes that no request needs. */
+export function createCaller(endpoint: Endpoint, gateway: Gateway, overhead?: Payer): Caller {
   const { settings, stop, log } = gateway
   const name = `The ${endpoint.role} model (${endpoint.model})`
   const { costOf, pay, canAfford } = gateway.meterFor(endpoint)
@@ -45,7 +47,7 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
   let everReached = false
   let isWorthTrying = true
 
-  function attempt(body: Body, timeoutMs: number, account?: Account): Promise<Timed> {
+  function attempt(body: Body, timeoutMs: number, account?: Payer): Promise<Timed> {
     async function send(): Promise<Timed> {
       const startMs = performance.now()
       const cure = 'Raise MEMTRIAL_TIMEOUT_MS for a slow model.'
@@ -59,7 +61,7 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
     return pay(sizeOf(body), send, (bill) => account?.charge(bill.usage, costOf(bill)))
   }
 
-  async function call(body: Body, account?: Account): Promise<Timed> {
+  async function call(body: Body, account?: Payer): Promise<Timed> {
     const stopping = () =>
       attempt(body, settings.timeoutMs, account).catch((failure: CallError) => {
         log.debug(`${endpoint.role} call failed: ${failure.message}`)
@@ -90,7 +92,7 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
     return { messages, fields: withLimit({ ...offer, ...Object.fromEntries(given) }, PROBE_TOKENS) }
   }
 
-  async function probe(messages: ChatMessage[], account?: Account, tools?: Tools): Promise<Reply> {
+  async function probe(messages: ChatMessage[], account?: Payer, tools?: Tools): Promise<Reply> {
     const reply = await call(probeOf(messages, tools), account)
     account?.charge(reply.usage, costOf(reply))
     return reply
@@ -100,14 +102,16 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway): Caller {
     const body = probeOf(messages, tools)
     if (!isWorthTrying || !canAfford(sizeOf(body))) throw new CallError('permanent', 'Not sent.')
     const timeoutMs = Math.min(settings.timeoutMs, OPTIONAL.timeoutMs)
-    const limited = () => throttle.send(() => attempt(body, timeoutMs), { urgent: true })
+    const limited = () => throttle.send(() => attempt(body, timeoutMs, overhead), { urgent: true })
     try {
-      return await withRetries(limited, {
+      const reply = await withRetries(limited, {
         retries: Math.min(settings.retries, OPTIONAL.retries),
         signal: stop.signal,
         // Only a server that has answered is worth another try.
         shouldRetry: (failure) => failure.status !== undefined && isRetryable(failure),
       })
+      overhead?.charge(reply.usage, costOf(reply))
+      return reply
     } catch (error) {
       isWorthTrying = isAboutInput(error)
       throw error

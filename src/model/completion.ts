@@ -49,7 +49,10 @@ const usageSchema = z.object({
   prompt_tokens: count,
   completion_tokens: count,
   total_tokens: count,
-  prompt_tokens_details: z.object({ cached_tokens: count }).nullish().catch(null),
+  prompt_tokens_details: z
+    .object({ cached_tokens: count, cache_write_tokens: count })
+    .nullish()
+    .catch(null),
   completion_tokens_details: z.object({ reasoning_tokens: count }).nullish().catch(null),
   reasoning_tokens: count,
   cost: z
@@ -121,10 +124,15 @@ export function failureOf(
   options: CallErrorOptions,
 ): CallError {
   const { usage, error } = Object(body)
-  const bill = readUsage(usageSchema.safeParse(usage ?? error?.usage).data ?? {})
+  const bill = readBill(usage ?? error?.usage)
   return bill.usage || bill.billedUsd !== undefined
     ? new BilledError(kind, message, options, bill)
     : new CallError(kind, message, options)
+}
+
+/** Reads the `usage` of a chat completion, whatever it has. */
+export function readBill(usage: unknown): Bill {
+  return readUsage(usageSchema.safeParse(usage).data ?? {})
 }
 
 function readUsage(usage: Usage): Bill & { reasoningTokens: number } {
@@ -137,6 +145,7 @@ function readUsage(usage: Usage): Bill & { reasoningTokens: number } {
 
   // Some leave cached tokens out of the prompt's count, and reasoning out of the completion's.
   const cachedInputTokens = usage.prompt_tokens_details?.cached_tokens
+  const cacheWriteTokens = usage.prompt_tokens_details?.cache_write_tokens || undefined
   const cached = cachedInputTokens ?? 0
   const inputTokens = cached > prompt ? prompt + cached : prompt
   const outputTokens = Math.max(
@@ -144,7 +153,7 @@ function readUsage(usage: Usage): Bill & { reasoningTokens: number } {
     (total ?? 0) - inputTokens,
   )
   return {
-    usage: { inputTokens, outputTokens, cachedInputTokens },
+    usage: { inputTokens, outputTokens, cachedInputTokens, cacheWriteTokens },
     billedUsd,
     reasoningTokens: reported || outputTokens - completion,
   }

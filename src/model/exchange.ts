@@ -13,6 +13,8 @@ const tokenUsageSchema = z.object({
   /** With the reasoning. */
   outputTokens: z.number(),
   cachedInputTokens: z.number().optional(),
+  /** Those of the input that a provider wrote to its prompt cache, which may cost more. */
+  cacheWriteTokens: z.number().optional(),
 })
 export type TokenUsage = z.infer<typeof tokenUsageSchema>
 

@@ -1,6 +1,6 @@
 import type { Endpoint } from '../config/endpoints.ts'
 import { CallError } from '../support/errors.ts'
-import { createCaller } from './caller.ts'
+import { createCaller, type Payer } from './caller.ts'
 import { createCutCheck } from './cut-prompt.ts'
 import {
   type Account,
@@ -34,6 +34,8 @@ export interface ModelRequest<Value> extends ChatRequest<Value> {
 export interface ModelOptions {
   /** The ids of the run's cases, by which a selective refresh is known. */
   cases?: readonly string[]
+  /** Pays for the probes that check cached replies. */
+  overhead?: Payer
   /** Called the moment a cut is proven. `flawOf` picks out the earlier replies that share it. */
   onCut?(flawOf: (exchange: Exchange) => string | undefined): void
 }
@@ -51,7 +53,7 @@ export function createModel(
   options: ModelOptions = {},
 ): Model {
   const { cache, stop, log } = gateway
-  const { name, costOf, call, probe, tryProbe } = createCaller(endpoint, gateway)
+  const { name, costOf, call, probe, tryProbe } = createCaller(endpoint, gateway, options.overhead)
   const served = createServedModel(endpoint.model, cache, {
     cases: options.cases ?? [],
     probe: () => tryProbe(SMALLEST_PROMPT).catch(() => undefined),

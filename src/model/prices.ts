@@ -86,10 +86,12 @@ function listTariff(model: string, where: Library.PriceOptions): Tariff | undefi
   const found = calcPrice({ input_tokens: 1 }, model, where)
   if (!found) return undefined
   const provider = { ...found.provider, models: [found.model] }
-  return ({ inputTokens, outputTokens, cachedInputTokens = 0 }) => {
+  return ({ inputTokens, outputTokens, cachedInputTokens = 0, cacheWriteTokens = 0 }) => {
+    const cached = Math.min(cachedInputTokens, inputTokens)
     const usage = {
       input_tokens: inputTokens,
-      cache_read_tokens: Math.min(cachedInputTokens, inputTokens),
+      cache_read_tokens: cached,
+      cache_write_tokens: Math.min(cacheWriteTokens, inputTokens - cached),
       output_tokens: outputTokens,
     }
     return (calcPrice(usage, model, { provider }) as Library.PriceCalculation).total_price

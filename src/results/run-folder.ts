@@ -24,6 +24,7 @@ export const FILES = {
   records: 'records.jsonl',
   calls: 'calls.jsonl',
   stores: 'stores.jsonl',
+  spend: 'spend.jsonl',
   conversations: 'conversations.jsonl',
   summary: 'summary.json',
   report: 'report.md',

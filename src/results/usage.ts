@@ -1,32 +1,51 @@
-import type { ModelUsage, SlimRecord } from '../contract/record.ts'
+import { appendFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Stop } from '../calls/stop.ts'
+import type { SlimRecord } from '../contract/record.ts'
+import type { SpendEntry } from '../contract/spend.ts'
+import { messageOf } from '../support/errors.ts'
+import { redactedJson } from '../support/redact.ts'
+import { readLines } from './lines.ts'
+import { FILES, readEntries } from './run-folder.ts'
 
-/** A sum of what is known; unknown only if nothing is. */
-export function addKnown(a: number | null, b: number | null): number | null {
-  return a === null && b === null ? null : (a ?? 0) + (b ?? 0)
+/** Keeps what a run spends outside its cases. An adapter may spend before the run has a folder. */
+export interface SpendLog {
+  add(entry: SpendEntry): void
+  keepIn(folder: string): void
 }
 
-/** The same for dollars, where a cached call's 0 must not pass for the cost of an unpriced one. */
-function addUsd(a: number | null, b: number | null): number | null {
-  return a === null || b === null ? a || b || null : a + b
-}
+export function createSpendLog(stop: Stop): SpendLog {
+  let path: string | undefined
+  let unwritten = ''
+  let hasSpent = false
 
-/** Whether some call's cost is missing from the sum. */
-export function isPartial({ costUsd, partial }: ModelUsage): boolean {
-  return partial === true || costUsd === null
-}
-
-export function addUsage(total: ModelUsage | undefined, more: ModelUsage): ModelUsage {
-  if (!total) return more
-  return {
-    calls: total.calls + more.calls,
-    cachedCalls: total.cachedCalls + more.cachedCalls,
-    inputTokens: addKnown(total.inputTokens, more.inputTokens),
-    outputTokens: addKnown(total.outputTokens, more.outputTokens),
-    costUsd: addUsd(total.costUsd, more.costUsd),
-    savedUsd: addUsd(total.savedUsd, more.savedUsd),
-    partial: isPartial(total) || isPartial(more) || undefined,
-    servedModel: more.servedModel ?? total.servedModel,
+  function write(): void {
+    // Most runs spend nothing here, and get no file.
+    if (!path || !hasSpent) return
+    try {
+      appendFileSync(path, unwritten)
+      unwritten = ''
+    } catch (error) {
+      stop.request(`The run folder cannot be written (${messageOf(error)}). Make room on its disk.`)
+    }
   }
+
+  return {
+    add(entry) {
+      unwritten += `${redactedJson(entry)}\n`
+      hasSpent ||= entry.kind !== 'history'
+      write()
+    },
+    keepIn(folder) {
+      path = join(folder, FILES.spend)
+      for (const { torn } of readLines(path)) if (torn) unwritten = `\n${unwritten}`
+      write()
+    },
+  }
+}
+
+export function readSpend(folder: string): SpendEntry[] {
+  return Array.from(readEntries<SpendEntry>(join(folder, FILES.spend)))
 }
 
 /** The cases whose answer or verdict a refresh of only some of the cases has replaced. */

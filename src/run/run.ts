@@ -9,8 +9,10 @@ import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapte
 import type { Adapter } from '../contract/adapter.ts'
 import type { CaseRecord, Manifest } from '../contract/record.ts'
 import type { Gateway } from '../model/gateway.ts'
+import { startProxy } from '../model/proxy/proxy.ts'
 import { claimRun } from '../results/claim.ts'
 import { type Journal, openJournal } from '../results/journal.ts'
+import { createSpendLog, type SpendLog } from '../results/usage.ts'
 import { groupBy } from '../support/collections.ts'
 import { writeAtomically } from '../support/disk.ts'
 import type { ImportModule } from '../support/package.ts'
@@ -55,13 +57,18 @@ export interface ActiveRun {
 export async function startRun(options: RunOptions): Promise<ActiveRun> {
   const { setup, entry, shared, importModule } = options
   const { settings } = setup
-  const adapter = entry && (await loadAdapter(entry, { ...settings, importModule }))
-  const backend = adapter && createBackend(adapter, settings, shared.stop, shared.log)
-  const closeBackend = async (): Promise<void> => {
+  const spend = createSpendLog(shared.stop)
+  // Before the adapter, which reads its providers' addresses as it loads.
+  const proxy = entry && startProxy(shared, [setup.benchmark.name, entry.label], spend.add)
+  let backend: Backend | undefined
+  async function closeBackend(): Promise<void> {
     await backend?.close(backend.adapter)
+    await proxy?.close()
   }
   try {
-    const run = await open(options, backend)
+    const adapter = entry && (await loadAdapter(entry, { ...settings, importModule }))
+    backend = adapter && createBackend(adapter, settings, shared.stop, shared.log, proxy)
+    const run = await open(options, backend, { spend, isMetered: proxy?.isChosen ?? false })
     return { ...run, close: () => run.close().finally(closeBackend) }
   } catch (error) {
     await closeBackend()
@@ -69,7 +76,11 @@ export async function startRun(options: RunOptions): Promise<ActiveRun> {
   }
 }
 
-async function open(options: RunOptions, backend: Backend | undefined): Promise<ActiveRun> {
+async function open(
+  options: RunOptions,
+  backend: Backend | undefined,
+  { spend, isMetered }: { spend: SpendLog; isMetered: boolean },
+): Promise<ActiveRun> {
   const { setup, cases, shared, shard } = options
   const { settings } = setup
   const { stop, log } = shared
@@ -80,17 +91,18 @@ async function open(options: RunOptions, backend: Backend | undefined): Promise<
   const restarted = findScenarios(setup.dataset.scenarios, settings.restart ?? [])
   const questions = cases.map(({ question }) => question)
   if (!shard) checkGate(wanted, gateSettingsOf(settings), questions)
-  checkPaidIngest(setup, wanted.adapter, cases)
+  if (!isMetered) checkPaidIngest(setup, wanted.adapter, cases)
 
   const { folder } = claimRun(wanted, settings, options.pid, log)
   const journal = openJournal(folder, stop)
+  spend.keepIn(folder)
   const isResumed = cases.some(({ id }) => journal.records.has(id))
   const fresh = cases.filter(
     ({ id, scenario }) => !journal.records.has(id) || restarted.has(scenario),
   )
   seedRecords(journal, fresh, setup.replay)
   options.onFolder(folder)
-  const models = createModels(options, shared, journal)
+  const models = createModels(options, shared, journal, spend)
   await models.reviewJournal()
 
   const { unfinished, unsearched, hasHits } = isResumed

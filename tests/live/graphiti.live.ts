@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { SESSIONS } from '../quick/adapters/kit/drive.ts'
+import { describeGateway, reworded } from './support/gateway.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel } from './support/model.ts'
 import { freePort, run, startServer } from './support/process.ts'
@@ -44,6 +45,12 @@ function chat({ schemaName, user }) {
   }
 }
 
+function chatAtRandom(request) {
+  const reply = chat(request)
+  for (const edge of reply?.edges ?? []) edge.fact = reworded(edge.fact)
+  return reply
+}
+
 async function setUp(options = {}, script = {}) {
   const { python } = await install()
   // FalkorDB's makers publish the server inside their falkordblite package.
@@ -68,6 +75,7 @@ async function setUp(options = {}, script = {}) {
 describeLive('graphiti', () => setUp())
 describeLive('graphiti by turn', () => setUp({ episode: 'turn' }), { sample: false })
 describeOddInput('graphiti', () => setUp())
+describeGateway('graphiti', () => setUp({}, { chat: chatAtRandom }), { python: '3.12' })
 
 test('the extractor gets the speaker’s day, in requests that the default model takes', async () => {
   const system = await setUp()

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest'
 import { longSession, QUERY } from '../quick/adapters/kit/drive.ts'
+import { PRICED, reworded, usdOf } from './support/gateway.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel, toolCalls } from './support/model.ts'
 import { startPostgres } from './support/postgres.ts'
-import { freePort, startServer } from './support/process.ts'
+import { freePort, scratchFolder, startServer } from './support/process.ts'
 import { filledStore } from './support/store.ts'
-import { describeLive } from './support/suite.ts'
+import { describeLive, runSample } from './support/suite.ts'
 
 const KEY = 'live-test-key'
 
@@ -27,11 +28,12 @@ function reflect({ messages, tools, tool_choice }) {
   return toolCalls(forced || 'recall', { query: QUERY.text, reason: 'to find it' })
 }
 
-async function start() {
+/** `modelUrl` is where the server is told its model is, if not at the scripted one. */
+async function start(script = chat, modelUrl = undefined) {
   // It does not start with the newest openai package.
   const packages = ['hindsight-api-slim==1.1.0', 'openai<3']
   const { bin } = await pythonEnv('hindsight', packages, { python: '3.12' })
-  const model = await startModel({ chat })
+  const model = await startModel({ chat: script })
   const database = await startPostgres()
   const port = await freePort()
   const settings = {
@@ -41,14 +43,16 @@ async function start() {
     TENANT_EXTENSION: 'hindsight_api.extensions.builtin.tenant:ApiKeyTenantExtension',
     TENANT_API_KEY: KEY,
     LLM_PROVIDER: 'openai',
-    LLM_BASE_URL: model.url,
+    LLM_BASE_URL: modelUrl ?? model.url,
     LLM_API_KEY: model.key,
     LLM_MODEL: 'scripted',
     LLM_MAX_RETRIES: 0,
     EMBEDDINGS_PROVIDER: 'openai',
-    EMBEDDINGS_OPENAI_BASE_URL: model.url,
+    EMBEDDINGS_OPENAI_BASE_URL: modelUrl ?? model.url,
     EMBEDDINGS_OPENAI_API_KEY: model.key,
     EMBEDDINGS_OPENAI_MODEL: 'scripted',
+    // Or the server would ask its embedder as it starts, when no run is listening.
+    ...(modelUrl && { EMBEDDINGS_OPENAI_DIMENSIONS: model.dimensions }),
     RERANKER_PROVIDER: 'rrf',
     WORKER_MAX_RETRIES: 0,
   }
@@ -96,4 +100,32 @@ test('the vendor’s preset brings each source chunk once', async () => {
 test('a failed extraction is an error', async ({ onTestFinished }) => {
   onTestFinished(system.model.outage())
   await expect(filledStore('hindsight', system)).rejects.toThrow(/background job .* failed/)
+})
+
+test('a server that is pointed at a fixed address is counted and replayed by the gateway', async () => {
+  function chatAtRandom(request) {
+    const reply = chat(request)
+    for (const fact of reply.facts ?? []) fact.what = reworded(fact.what)
+    return reply
+  }
+  const port = await freePort()
+  const { env, model } = await start(chatAtRandom, `http://127.0.0.1:${port}/v1`)
+  const settings = {
+    ...PRICED,
+    OPENAI_BASE_URL: model.url,
+    MEMTRIAL_GATEWAY_LISTEN: port,
+    MEMTRIAL_ANSWERER: 'extractive',
+  }
+  const scratch = scratchFolder()
+  const sample = () => runSample('hindsight', { env, settings }, { scratch })
+  const isExtraction = ({ body }) => JSON.stringify(body).includes('Extract facts from')
+
+  const { summary } = await sample()
+  expect(summary.cost.partial).toBe(false)
+  expect(summary.cost.usd / usdOf(model.requests)).toBeCloseTo(1, 2)
+  expect(model.requests.splice(0).some(isExtraction)).toBe(true)
+
+  const { output } = await sample()
+  console.log(output.slice(output.indexOf("Backend's model") - 12))
+  expect(model.requests.filter(isExtraction)).toEqual([])
 })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { SESSIONS } from '../quick/adapters/kit/drive.ts'
+import { describeGateway, reworded } from './support/gateway.ts'
 import { pythonEnv } from './support/install.ts'
 import { startModel, toolCalls } from './support/model.ts'
 import { scratchFolder } from './support/process.ts'
@@ -25,6 +26,17 @@ function chat({ user }) {
   return toolCalls('Memory', ...lines.map((content) => ({ content })))
 }
 
+/** Words each memory anew, and revises an earlier one by its random id. */
+function chatAtRandom(request) {
+  const calls = chat(request).map((call) => JSON.parse(call.function.arguments))
+  const made = toolCalls('Memory', ...calls.map(({ content }) => ({ content: reworded(content) })))
+  const [, id] = /<instance id=([\w-]+)/.exec(request.prompt) ?? []
+  const patches = [{ op: 'replace', path: '/content', value: reworded('A revised memory') }]
+  if (id)
+    made.push(...toolCalls('PatchDoc', { json_doc_id: id, planned_edits: 'Revise.', patches }))
+  return made
+}
+
 async function setUp(script = {}) {
   const { python } = await pythonEnv('langmem', PACKAGES)
   const model = await startModel({ chat, ...script })
@@ -39,6 +51,7 @@ async function setUp(script = {}) {
 
 describeLive('langmem', setUp)
 describeOddInput('langmem', setUp)
+describeGateway('langmem', () => setUp({ chat: chatAtRandom }))
 
 test('both people are human to the extractor, in a request that the default model takes', async () => {
   const system = await setUp()

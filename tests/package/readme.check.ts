@@ -22,6 +22,8 @@ test.each(
 )('in a clone: %s', async (line) => {
   writeFileSync(join(clone(), 'my-memory.ts'), blocks('ts')[0])
   if (line.endsWith('npm test')) return expect(read('.ci/run')).toMatch(/^step npm test$/m)
+  // It needs Mem0, so the live suite mem0-python runs it.
+  if (line.includes('mem0-python')) return expect(read('.ci/run')).toMatch(/test:live (-- )?quick/)
   if (line.includes('--ui')) return browse(line)
 
   const model = await startModel({ answer: () => '{"label": "CORRECT"}' })

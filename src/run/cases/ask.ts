@@ -1,10 +1,10 @@
 import type { Role } from '../../config/endpoints.ts'
 import type { CaseRecord, ModelUsage } from '../../contract/record.ts'
-import type { Account, Exchange, TokenUsage } from '../../model/exchange.ts'
+import { addUsage, usageOfCall } from '../../contract/spend.ts'
+import type { Account, Exchange } from '../../model/exchange.ts'
 import { isCut } from '../../model/reading.ts'
 import { withoutContext } from '../../results/calls.ts'
 import { callKey, type Journal } from '../../results/journal.ts'
-import { addUsage } from '../../results/usage.ts'
 import type { Ask } from '../answerers/answerer.ts'
 import type { Models } from './models.ts'
 
@@ -38,7 +38,7 @@ export function createAsk(
         book(role, exchange)
       },
       charge(usage, costUsd) {
-        record.usage[role] = addUsage(record.usage[role], paidUsage(usage, costUsd))
+        record.usage[role] = addUsage(record.usage[role], usageOfCall(usage, costUsd))
       },
     }
     return model.ask({ ...request, vote, account })
@@ -55,19 +55,6 @@ function flagsOf(role: Role, { reply, valid, replaced, unconfirmed }: Exchange):
   return flags
 }
 
-function paidUsage(usage: TokenUsage | null, costUsd: number | null): ModelUsage {
-  return {
-    calls: 1,
-    cachedCalls: 0,
-    inputTokens: usage?.inputTokens ?? null,
-    outputTokens: usage?.outputTokens ?? null,
-    costUsd,
-    savedUsd: 0,
-  }
-}
-
 function usageOf({ reply, cached, costUsd }: Exchange): ModelUsage {
-  const usage = paidUsage(reply.usage, costUsd)
-  usage.servedModel = reply.model ?? undefined
-  return cached ? Object.assign(usage, { cachedCalls: 1, costUsd: 0, savedUsd: costUsd }) : usage
+  return { ...usageOfCall(reply.usage, costUsd, cached), servedModel: reply.model ?? undefined }
 }

@@ -1,10 +1,12 @@
 import type { Case } from '../../benchmark/cases.ts'
 import type { Endpoint, Role } from '../../config/endpoints.ts'
 import type { CaseRecord } from '../../contract/record.ts'
+import { usageOfCall } from '../../contract/spend.ts'
 import type { Gateway } from '../../model/gateway.ts'
 import { createModel, type Model } from '../../model/model.ts'
 import type { CallRecord } from '../../results/calls.ts'
 import type { Journal } from '../../results/journal.ts'
+import type { SpendLog } from '../../results/usage.ts'
 import { redact } from '../../support/redact.ts'
 import { carriedOver } from '../plan/replay.ts'
 import type { Setup } from '../plan/setup.ts'
@@ -35,7 +37,12 @@ interface Flaw {
   message: string
 }
 
-export function createModels(selection: Selection, gateway: Gateway, journal: Journal): Models {
+export function createModels(
+  selection: Selection,
+  gateway: Gateway,
+  journal: Journal,
+  spend: SpendLog,
+): Models {
   const { answerer, judgeEndpoint } = selection.setup
   const byId = new Map(selection.cases.map((item) => [item.id, item]))
   const cases = selectedInAllShards(selection).map(({ id }) => id)
@@ -55,6 +62,11 @@ export function createModels(selection: Selection, gateway: Gateway, journal: Jo
     const { role } = endpoint
     const model = createModel(endpoint, gateway, {
       cases,
+      // A probe without a price would make the cost of a fully cached run unknown.
+      overhead: {
+        charge: (tokens, usd) =>
+          usd && spend.add({ kind: 'probe', usage: usageOfCall(tokens, usd) }),
+      },
       // At once, so that a killed run keeps no such score.
       onCut(flawOf) {
         for (const call of journal.calls.values()) {

@@ -9,6 +9,7 @@ import type { AdapterEntry } from '../../config/adapters.ts'
 import type { Settings } from '../../config/schema.ts'
 import { readEnvFile } from '../../config/variables.ts'
 import type { Manifest } from '../../contract/record.ts'
+import { behindGateway } from '../../model/proxy/variables.ts'
 import { hashOf } from '../../support/hash.ts'
 import { packageVersion } from '../../support/package.ts'
 import { redactSettings } from '../../support/redact.ts'
@@ -85,7 +86,9 @@ export async function hashEnvironment(
     ...Object.keys(readEnvFile(settings.root, settings.envFile)),
     ...(await declaredVariables(entry.name, settings.root, importModule)),
   ].filter((name) => process.env[name] && !NOT_THE_ADAPTERS.test(name))
-  const variables = Object.fromEntries(names.map((name) => [name, process.env[name]]))
+  const variables = Object.fromEntries(
+    names.map((name) => [name, behindGateway(process.env[name] ?? '')]),
+  )
   // The manifest hides an option such as `sortKey: 'date'` for its name's sake.
   const words = Object.entries(entry.options).filter(
     ([name, value]) => /key$/i.test(name) && PLAIN_WORD.test(String(value)),

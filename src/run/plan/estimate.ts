@@ -163,11 +163,7 @@ export function describeEstimate(stages: readonly StageEstimate[], budgetUsd: nu
   const unpriced = stages.filter(
     (stage) => stage.costUsd === null && stage.cautiousUsd === undefined,
   )
-  const unknown = new Set(
-    unpriced.map(({ model }) =>
-      model ? `${model} (set MEMTRIAL_PRICES)` : "the backend's own work",
-    ),
-  )
+  const unknown = new Set(unpriced.flatMap(({ model }) => model ?? []))
   const cautious = describeCautious(stages)
   const isPriced = stages.some((stage) => stage.model && stage.costUsd !== null)
   return [
@@ -176,7 +172,10 @@ export function describeEstimate(stages: readonly StageEstimate[], budgetUsd: nu
       : `Estimate: ${formatCount(calls)} model calls before the cache`,
     calls > 0 &&
       (isPriced ? `, about $${usd.toFixed(usd < 0.1 ? 4 : 2)} of a $${budgetUsd} budget.` : '.'),
-    unknown.size > 0 && ` Cost unknown, and outside the budget: ${[...unknown].join(', ')}.`,
+    unknown.size > 0 &&
+      ` Cost unknown, and outside the budget: ${[...unknown].join(', ')} (set MEMTRIAL_PRICES).`,
+    unpriced.some(({ model }) => !model) &&
+      " Not estimated: the backend's own work. The budget covers its calls through the gateway.",
     cautious && ` ${cautious}`,
     usd + sum(stages, (stage) => stage.cautiousUsd ?? 0) > budgetUsd &&
       ' The run will stop at the budget, and can be resumed with a higher MEMTRIAL_BUDGET.',

@@ -6,9 +6,12 @@ import type { Stop } from '../../calls/stop.ts'
 import { createHangWatch } from '../../calls/stop.ts'
 import { createThrottle, isWaitedOut } from '../../calls/throttle.ts'
 import type { Settings } from '../../config/schema.ts'
-import type { Adapter, Store } from '../../contract/adapter.ts'
+import type { Adapter, Session, Store } from '../../contract/adapter.ts'
+import type { Watched } from '../../model/proxy/activities.ts'
+import type { BackendProxy } from '../../model/proxy/proxy.ts'
 import { CallError, codeOf, messageOf } from '../../support/errors.ts'
 import type { Log } from '../../support/log.ts'
+import { estimateTokens } from '../../text/tokens.ts'
 import { callAdapter, type Timed, type Work } from './adapter-call.ts'
 
 /** Calls to an adapter, within its limits and deadlines. They reject with a `CallError`. */
@@ -19,12 +22,26 @@ export interface Backend {
   read<Value>(method: string, work: Work<Value>): Promise<Timed<Value>>
   /** As `read`, but it also runs after a stop. */
   tidy<Value>(method: string, work: Work<Value>): Promise<Timed<Value>>
+  /** As `read`, for a question. It has no duration if the gateway replayed part of it. */
+  ask<Value>(
+    method: 'search' | 'answer',
+    question: string,
+    work: Work<Value>,
+  ): Promise<{ value: Value; durationMs?: number }>
+  /** For the calls that store these sessions. It rejects if they hid the failure of a model. */
+  ingesting<Value>(sessions: Session[], calls: () => Promise<Value>): Promise<Watched<Value>>
   waitUntilReady(store: Store): Promise<void>
   /** Lets go of a store or of the adapter, at once. A failure is only logged. */
   close(closable: Pick<Store | Adapter, 'close'>): Promise<void>
 }
 
-export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, log: Log): Backend {
+export function createBackend(
+  adapter: Adapter,
+  settings: Settings,
+  stop: Stop,
+  log: Log,
+  proxy?: BackendProxy,
+): Backend {
   const retrying = { retries: settings.retries, signal: stop.signal }
   const limits = {
     maxWaitMs: settings.rateLimitWaitMs,
@@ -115,8 +132,28 @@ export function createBackend(adapter: Adapter, settings: Settings, stop: Stop, 
     await pollUntil(isReady, { signal: stop.signal, pollMs: settings.readyPollMs })
   }
 
+  const during: BackendProxy['during'] =
+    proxy?.during ?? (async (_, run) => ({ value: await run(), isReplayed: false }))
+
   return {
     adapter,
+    async ask(stage, question, work) {
+      const { value, isReplayed } = await during({ stage, texts: () => [question] }, () =>
+        read(stage, work),
+      )
+      return isReplayed ? { value: value.value } : value
+    },
+    ingesting(sessions, run) {
+      const turns = sessions.flatMap((session) => session.turns)
+      if (turns.length > 0)
+        proxy?.countHistory(estimateTokens(turns.map(({ text }) => text).join('\n')))
+      const longestOf = (session: Session): string =>
+        session.turns.reduce(
+          (longest, { text }) => (text.length > longest.length ? text : longest),
+          '',
+        )
+      return during({ stage: 'ingest', texts: () => sessions.map(longestOf) }, run)
+    },
     write,
     read,
     tidy: (method, work) =>

@@ -3,6 +3,7 @@ import { toCallError } from '../../calls/failure.ts'
 import { isRetryable, withRetries } from '../../calls/retry.ts'
 import { isWaitedOut } from '../../calls/throttle.ts'
 import type { Store } from '../../contract/adapter.ts'
+import type { HistorySession } from '../../contract/benchmark.ts'
 import type { StoreRecord } from '../../contract/record.ts'
 import type { CallError } from '../../support/errors.ts'
 import { opaqueSession } from './opaque.ts'
@@ -50,15 +51,15 @@ export function createOwnKeeper(
     const record: StoreRecord = { ...newStoreRecord(scenario, site.index), speaker: site.speaker }
     // On record before it exists, so that a crash cannot leave a store that nobody knows of.
     journal.stores.put(record)
-    current = { record, store: await openOwnStore(site, record) }
-    record.sizeBefore = (await listStore(site, current.store))?.length ?? null
-    return current
+    await backend.ingesting([], async () => {
+      current = { record, store: await openOwnStore(site, record) }
+    })
+    const opened = current as Opened
+    record.sizeBefore = (await listStore(site, opened.store))?.length ?? null
+    return opened
   }
 
-  async function ingestStep({ record, store }: Opened): Promise<void> {
-    const count = scenario.steps[record.steps]?.sessionCount ?? 0
-    const sessions = history.slice(record.sessions, record.sessions + count)
-    journal.stores.put(Object.assign(record, { status: 'filling' }))
+  async function write({ record, store }: Opened, sessions: HistorySession[]): Promise<void> {
     for (const session of sessions) {
       const opaque = asSeenBy(site.speaker, opaqueSession(session, record.sessions, site.idPrefix))
       record.ingestMs += (await backend.write('add', (call) => store.add(opaque, call))).durationMs
@@ -67,13 +68,25 @@ export function createOwnKeeper(
       // An adapter in this process must not hold up the replies that are coming in.
       await setImmediate()
     }
-    if (sessions.length > 0) {
-      if (store.flush)
-        record.ingestMs += (await backend.write('flush', (call) => store.flush?.(call))).durationMs
-      const startMs = performance.now()
-      await backend.waitUntilReady(store)
-      record.ingestMs = Math.round(record.ingestMs + performance.now() - startMs)
+    if (store.flush)
+      record.ingestMs += (await backend.write('flush', (call) => store.flush?.(call))).durationMs
+    const startMs = performance.now()
+    await backend.waitUntilReady(store)
+    record.ingestMs += performance.now() - startMs
+  }
+
+  async function ingestStep(opened: Opened): Promise<void> {
+    const { record, store } = opened
+    const count = scenario.steps[record.steps]?.sessionCount ?? 0
+    const sessions = history.slice(record.sessions, record.sessions + count)
+    journal.stores.put(Object.assign(record, { status: 'filling' }))
+    // A store that works in the background may retry a model call at any time before it is ready.
+    const isDeferred = (store.flush || store.ready) && sessions.length > 0
+    for (const batch of isDeferred ? [sessions] : sessions.map((session) => [session])) {
+      const { isReplayed } = await backend.ingesting(batch, () => write(opened, batch))
+      if (isReplayed) record.replayed = true
     }
+    record.ingestMs = Math.round(record.ingestMs)
     journal.stores.put(Object.assign(record, { status: 'ready', steps: record.steps + 1 }))
   }
 
@@ -94,7 +107,7 @@ export function createOwnKeeper(
 
   /** A refusal is met with time instead of a try, unless starting again is billed again. */
   function fillWithRetries(stepIndex: number): Promise<Opened> {
-    // Each new start is billed where the budget cannot see it.
+    // Each new start may be billed again.
     let triesLeft = paidIngest ? Math.min(1, settings.retries) : settings.retries
     let endMs: number | undefined
     function shouldRetry(failure: CallError): boolean {

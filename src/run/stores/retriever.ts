@@ -87,7 +87,9 @@ export function createRetriever(site: Site, view: StepView): Retriever {
   }
 
   function request(question: Question, topK: number) {
-    return backend.read('search', (call) => store.search(queryOf(question, topK), call))
+    return backend.ask('search', question.text, (call) =>
+      store.search(queryOf(question, topK), call),
+    )
   }
 
   function readFirst(returned: unknown, count: number): Hits {
@@ -151,7 +153,7 @@ export function createRetriever(site: Site, view: StepView): Retriever {
   async function answer(question: Question): Promise<Found> {
     if (!store.answer)
       throw new UserError(`The adapter ${name} has no answer method. Unset MEMTRIAL_ANSWERER.`)
-    const { value, durationMs } = await backend.read('answer', (call) =>
+    const { value, durationMs } = await backend.ask('answer', question.text, (call) =>
       store.answer?.(queryOf(question), call),
     )
     const reply = answerSchema.safeParse(value).data

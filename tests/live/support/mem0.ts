@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { SESSIONS } from '../../quick/adapters/kit/drive.ts'
+import { describeGateway, reworded } from './gateway.ts'
 import { embed } from './model.ts'
 import { filledStore } from './store.ts'
 import { openStore } from './suite.ts'
@@ -10,6 +11,13 @@ export const CUT_REPLY = '{"memory": [{"id": "0", "text": "a"}, {"id": "1", "te'
 export function extract({ user }) {
   const lines = user.split('## New Messages')[1].match(/(?<=^(?:user|assistant): ).+/gm)
   return { memory: lines.map((text, index) => ({ id: String(index), text })) }
+}
+
+/** Words each memory anew, and dates it as a model does that takes the prompt's date for the session's. */
+export function extractAtRandom(request) {
+  const [today] = /(?<=## Current Date\n).+/.exec(request.user)
+  const memory = extract(request).memory.filter(() => Math.random() < 0.9)
+  return { memory: memory.map(({ id, text }) => ({ id, text: `${reworded(text)} (${today})` })) }
 }
 
 export const chatRequests = (model) =>
@@ -25,6 +33,8 @@ export function expectDayAndPeopleInPrompt({ messages: [system, user] }) {
 
 /** What the Python and Node libraries share. `setUp(options, script)` also returns the `model`. */
 export function describeLibrary(name, setUp) {
+  describeGateway(name, () => setUp({}, { chat: extractAtRandom }))
+
   test('the extractor gets the session’s day, in a request that the default model takes', async () => {
     const system = await setUp({ instructions: 'Only pets.' })
     await filledStore(name, system, { sessions: [SESSIONS[0]] })

@@ -1,10 +1,16 @@
 import { createHash, randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { listen, readBody, sendJson } from '../../support/server.ts'
 import { atEnd } from './process.ts'
 
 export const MODEL_KEY = 'scripted-model-key'
 
-const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 }
+function usageOf(input, output = '') {
+  const [prompt_tokens, completion_tokens] = [input, output].map(({ length }) =>
+    Math.ceil(length / 4),
+  )
+  return { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens }
+}
 
 /**
  * An OpenAI-compatible model on loopback, stopped when the test file ends. It proves plumbing only.
@@ -19,12 +25,14 @@ export async function startModel({
   dimensions = 384,
   routes = {},
   port = 0,
+  latencyMs = 0,
 } = {}) {
   const requests = []
   let outageStatus = null
+  let noise = 0
   const endpoints = {
     '/models': () => ({ object: 'list', data: [{ id: 'scripted', object: 'model' }] }),
-    '/embeddings': (body) => embeddings(body, dimensions),
+    '/embeddings': (body) => embeddings(body, dimensions, noise),
     '/chat/completions': async (body) => completion(body, chat),
     ...routes,
   }
@@ -33,12 +41,15 @@ export async function startModel({
     try {
       const path = request.url.replace(/^\/v1|\?.*/g, '')
       const body = JSON.parse((await readBody(request)) || '{}')
-      requests.push({ path, body })
+      const seen = { path, body }
+      requests.push(seen)
+      if (latencyMs) await sleep(latencyMs)
       if (outageStatus) return refuse(outageStatus, 'a staged outage')
       if (!endpoints[path]) return refuse(404, `no route ${path}`)
       const refusal = path === '/chat/completions' && refusalOf(body)
       if (refusal) return refuse(400, refusal)
       const reply = await endpoints[path](body)
+      seen.usage = reply.usage
       if (body.stream && reply.choices) sendStream(response, reply)
       else sendJson(response, 200, reply)
     } catch (error) {
@@ -52,6 +63,10 @@ export async function startModel({
     key: MODEL_KEY,
     dimensions,
     requests,
+    /** Makes each vector a little different, as a real embedder does. */
+    addNoise() {
+      noise = 0.001
+    },
     /** For the `outage` option of the conformance suite. A status that is not retried keeps it short. */
     outage(status = 400) {
       outageStatus = status
@@ -114,10 +129,12 @@ export function emptiest(schema, root = schema) {
   return Object.fromEntries(fields)
 }
 
-function embeddings(body, defaultDimensions) {
+function embeddings(body, defaultDimensions, noise) {
   const data = [body.input].flat().map((text, index) => {
     if (typeof text !== 'string') throw new Error('embeddings need text, not token ids')
-    const vector = embed(text, body.dimensions ?? defaultDimensions)
+    const vector = embed(text, body.dimensions ?? defaultDimensions).map(
+      (value) => value + noise * Math.random(),
+    )
     const packed = Buffer.from(Float32Array.from(vector).buffer).toString('base64')
     return {
       object: 'embedding',
@@ -125,7 +142,7 @@ function embeddings(body, defaultDimensions) {
       embedding: body.encoding_format === 'base64' ? packed : vector,
     }
   })
-  return { object: 'list', model: body.model, data, usage }
+  return { object: 'list', model: body.model, data, usage: usageOf([body.input].flat().join()) }
 }
 
 function textOf(messages) {
@@ -163,7 +180,7 @@ async function completion(body, chat) {
         finish_reason: isCall ? 'tool_calls' : 'stop',
       },
     ],
-    usage,
+    usage: usageOf(texts.prompt, JSON.stringify(message)),
   }
 }
 

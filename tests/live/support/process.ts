@@ -39,7 +39,7 @@ export async function freePort() {
 }
 
 /** Runs a command to its end and returns its output. A failure quotes the output. */
-export async function run(command, args, { env = {}, ...options } = {}) {
+export async function run(command, args, { env = {}, exitCode = 0, ...options } = {}) {
   const child = spawn(command, args, {
     cwd: ROOT,
     env: { ...process.env, ...env },
@@ -53,7 +53,7 @@ export async function run(command, args, { env = {}, ...options } = {}) {
     })
   }
   const [code] = await once(child, 'close')
-  if (code === 0) return output
+  if (code === exitCode) return output
   throw new Error(
     `${command} ${args.join(' ')} exited with ${code}:\n${output.slice(-TAIL_CHARACTERS)}`,
   )

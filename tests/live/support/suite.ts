@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { checkAdapter } from '../../../src/adapter/conformance/check.ts'
@@ -93,11 +93,15 @@ export function runCheck(name, { options = {}, env = {} }) {
   })
 }
 
-/** Runs the LoCoMo sample through a real Vitest, as a user would, and reads the run folder. */
-export async function runSample(name, { options = {}, env = {}, settings = {} }) {
-  const scratch = scratchFolder()
+/**
+ * Runs the LoCoMo sample through a real Vitest, as a user would, and reads the run folder.
+ * Runs with one `scratch` folder share their results and their cache.
+ */
+export async function runSample(name, system, { scratch = scratchFolder(), exitCode } = {}) {
+  const { options = {}, env = {}, settings = {} } = system
   writeFileSync(join(scratch, 'empty.env'), '')
   const output = await run(process.execPath, [VITEST, 'run', 'benches/locomo'], {
+    exitCode,
     env: {
       MEMTRIAL_ADAPTER: name,
       MEMTRIAL_ADAPTER_OPTIONS: JSON.stringify(options),
@@ -111,10 +115,12 @@ export async function runSample(name, { options = {}, env = {}, settings = {} })
     },
   })
   const runs = join(scratch, 'results', 'locomo')
-  const folder = join(
-    runs,
-    readdirSync(runs).find((entry) => !entry.includes('.')),
-  )
+  // By the files' clock, since a run's own may have been moved.
+  const endOf = (path) => statSync(join(path, 'summary.json')).mtimeMs
+  const [folder] = readdirSync(runs)
+    .filter((entry) => !entry.includes('.'))
+    .map((entry) => join(runs, entry))
+    .sort((a, b) => endOf(b) - endOf(a))
   const read = (file) => readFileSync(join(folder, file), 'utf8')
   const records = read('records.jsonl')
     .trim()

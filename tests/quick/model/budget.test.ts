@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { createStop } from '../../../src/calls/stop.ts'
+import { addUsage } from '../../../src/contract/spend.ts'
 import { createBudget } from '../../../src/model/budget.ts'
 import { createMeter } from '../../../src/model/meter.ts'
 import { isLocal, tariffOf } from '../../../src/model/prices.ts'
-import { addUsage } from '../../../src/results/usage.ts'
 import { connect, reply, tokens } from '../../support/model-client.ts'
 import { startModel } from '../../support/model-server.ts'
 

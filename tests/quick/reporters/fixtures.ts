@@ -135,7 +135,14 @@ const MANIFEST = {
   run: 'one',
   benchmark: { name: 'harbour', title: 'Harbour', credit: 'Written for these tests.' },
   split: 'full',
-  adapter: { source: './mine.ts', name: 'mine', label: 'mine', version: '2', options: { k: 1 } },
+  adapter: {
+    source: './mine.ts',
+    name: 'mine',
+    label: 'mine',
+    version: '2',
+    options: { k: 1 },
+    traits: {},
+  },
   fingerprint: {
     benchmark: 'harbour',
     benchmarkVersion: 1,

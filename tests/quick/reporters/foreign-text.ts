@@ -1,4 +1,5 @@
 import { compareRuns } from '../../../src/analysis/compare/compare.ts'
+import { usageOfCall } from '../../../src/contract/spend.ts'
 import { BASELINE_CHECK, makeRecords, makeRun, THRESHOLD_CHECK } from './fixtures.ts'
 
 /** Texts that mean something to a browser, Markdown, GitHub, a spreadsheet or a terminal. */
@@ -47,7 +48,7 @@ export function runWithText(text, label = text) {
     records,
     manifest: {
       benchmark: { name: text, title: text, credit: text },
-      adapter: { name: text, label, version: text, options: { [text]: text } },
+      adapter: { name: text, label, version: text, options: { [text]: text }, traits: {} },
       fingerprint: { ...plain.fingerprint, judgeModel: label },
       servedModels: { answer: [text], judge: [text] },
       metrics: [{ name: text, label: text, kind: 'mean' }],
@@ -66,6 +67,11 @@ export function runWithText(text, label = text) {
       fallbacks: ['adapter'],
       problems: [text],
       notes: [text],
+      backend: {
+        calls: [{ model: text, stage: 'ingest', ...usageOfCall(null, 1) }],
+        ingestUsdPerMillionTokens: 1,
+        misses: [{ field: text, line: 1, earlier: text, now: text }],
+      },
       errors: [{ stage: 'search', message: text, count: 1 }],
       gate: {
         status: 'failed',
