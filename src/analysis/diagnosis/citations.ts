@@ -3,6 +3,7 @@
 import type { Turn } from '../../contract/adapter.ts'
 import { withSpeaker } from '../../text/render.ts'
 import { terms } from '../../text/terms.ts'
+import type { Echo } from './echo.ts'
 import { countShared, termsOfTurn } from './wording.ts'
 
 const MIN_SHARED_TERMS = 2
@@ -13,7 +14,7 @@ const FRAME = /^(?:\[[^\]]*\]|\.{3}|…)|(?:\.{3}|…)$/g
 export const LABEL = /^(?:\[[^\]]*\]\s*)?(?:[^:\n]{1,40}:\s)?/
 
 /** Of the cited turns, those that the text quotes or states a fact of. */
-export type Support = <Cited extends Turn>(text: string, cited: Cited[]) => Cited[]
+export type Support = <Cited extends Turn>(text: string, cited: Cited[], echo?: Echo) => Cited[]
 
 export function createSupport(history: Turn[]): Support {
   const speakers = new Set(history.map(({ speaker, role }) => speaker ?? role))
@@ -26,8 +27,7 @@ export function createSupport(history: Turn[]): Support {
     return (turnCounts.get(term) ?? 0) <= Math.max(1, RARE_SHARE * history.length)
   }
 
-  return (text, cited) => {
-    if (cited.every((turn) => text.includes(turn.text))) return cited
+  function support<Cited extends Turn>(text: string, cited: Cited[]): Cited[] {
     const supported = new Set(quotedTurns(text, cited))
     const unexplained = new Set(terms(text).filter((term) => !names.has(term)))
     const sharedWith = (turn: Turn): string[] =>
@@ -46,6 +46,15 @@ export function createSupport(history: Turn[]): Support {
     // "Lives in Quito" may have only one word of its turn.
     const source = supported.size === 0 && cited.find((turn) => sharedWith(turn).some(isRare))
     return source ? [source] : cited.filter((turn) => supported.has(turn))
+  }
+
+  return (text, cited, echo) => {
+    if (cited.every((turn) => text.includes(turn.text))) return cited
+    const blanked = echo?.blank(text)
+    if (blanked === undefined) return support(text, cited)
+    const beyondEcho = new Set(terms(blanked).length > 0 ? support(blanked, cited) : [])
+    const said = new Set(support(text, cited).filter((turn) => echo?.isSaidIn(turn)))
+    return cited.filter((turn) => beyondEcho.has(turn) || said.has(turn))
   }
 }
 

@@ -3,6 +3,7 @@
 import type { Memory } from '../../contract/adapter.ts'
 import { createMatcher } from './best-match.ts'
 import { LABEL } from './citations.ts'
+import type { Echo } from './echo.ts'
 import type { PlacedTurn } from './history.ts'
 
 // A shorter turn, such as "Thanks a lot!", counts as quoted only on a line of its own.
@@ -22,6 +23,8 @@ export interface Locator {
   catchUp(): void
   /** In the order of the text. */
   sourcesOf(memory: Memory): Source[]
+  /** From now on, what a hit repeats of the query is no sign of any turn that does not say it. */
+  ignoreEcho(hit: Memory, echo: Echo): void
   /** The start of a memory. It keeps only the sources that are whole in it. */
   cut(memory: Memory, length: number): Memory
 }
@@ -92,6 +95,14 @@ export function createLocator(turns: PlacedTurn[]): Locator {
     return sources
   }
 
+  function ignoreEcho(hit: Memory, echo: Echo): void {
+    const blanked = echo.blank(hit.text)
+    if (blanked === undefined) return
+    const said = sourcesOf(hit).filter(({ placed }) => echo.isSaidIn(placed.turn))
+    const sources = [...locate(blanked), ...said].sort((a, b) => a.end - b.end)
+    byMemory.set(hit, sources)
+  }
+
   function cut(memory: Memory, length: number): Memory {
     const text = memory.text.slice(0, length)
     const kept = sourcesOf(memory).filter(({ end }) => end <= length)
@@ -107,5 +118,5 @@ export function createLocator(turns: PlacedTurn[]): Locator {
     return start
   }
 
-  return { catchUp, sourcesOf, cut }
+  return { catchUp, sourcesOf, ignoreEcho, cut }
 }

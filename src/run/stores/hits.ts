@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { createSupport } from '../../analysis/diagnosis/citations.ts'
+import type { Echo } from '../../analysis/diagnosis/echo.ts'
 import type { Memory, Turn } from '../../contract/adapter.ts'
 import type { HistorySession } from '../../contract/benchmark.ts'
 import type { CaseRecord } from '../../contract/record.ts'
@@ -33,7 +34,7 @@ export interface Hits extends Pick<CaseRecord, 'leaks' | 'citationsCut'> {
 }
 
 export interface HitReader {
-  readHits(returned: unknown, method: string): Hits
+  readHits(returned: unknown, method: string, echo?: Echo): Hits
   /** For all of a store, step after step: what has not changed is not checked again. */
   readList(returned: unknown): Memory[]
 }
@@ -59,14 +60,18 @@ export function createHitReader(
     return history[session]?.turns[turn] ?? []
   }
 
-  function sessionOf({ text, sessionId }: Returned, turns: Turn[]): HistorySession | undefined {
+  function sessionOf(
+    { text, sessionId }: Returned,
+    turns: Turn[],
+    echo?: Echo,
+  ): HistorySession | undefined {
     const named = history[readOpaqueId(sessionId)?.session ?? -1]
     const sources = new Set(turns.map((turn) => sessionOfTurn.get(turn)))
     if (!named) return sources.size === 1 ? [...sources][0] : undefined
-    return sources.has(named) || supported(text, named.turns).length > 0 ? named : undefined
+    return sources.has(named) || supported(text, named.turns, echo).length > 0 ? named : undefined
   }
 
-  function readHits(returned: unknown, method: string): Hits {
+  function readHits(returned: unknown, method: string, echo?: Echo): Hits {
     const memories: Memory[] = []
     let leaks = 0
     let citationsCut = 0
@@ -79,8 +84,8 @@ export function createHitReader(
         continue
       }
       const cited = [...new Set(memory.turnIds?.flatMap(turnWithId))]
-      const turns = supported(memory.text, cited)
-      const session = sessionOf(memory, turns)
+      const turns = supported(memory.text, cited, echo)
+      const session = sessionOf(memory, turns, echo)
       const isSessionCut = cited.length === 0 && !session && readOpaqueId(memory.sessionId)
       citationsCut += isSessionCut ? 1 : cited.length - turns.length
       memories.push(

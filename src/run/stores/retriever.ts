@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { echoOf } from '../../analysis/diagnosis/echo.ts'
 import { rankEvidence } from '../../analysis/diagnosis/evidence.ts'
 import { createTracer, type HistoryIndex, indexThrough } from '../../analysis/diagnosis/trace.ts'
 import { smallerTopKs } from '../../config/sweep.ts'
@@ -92,15 +93,23 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     )
   }
 
-  function readFirst(returned: unknown, count: number): Hits {
-    return readHits(Array.isArray(returned) ? returned.slice(0, count) : returned, 'search')
+  function read(question: Question, returned: unknown, method: string, count = Infinity): Hits {
+    const echo = echoOf(question.text)
+    const hits = readHits(
+      Array.isArray(returned) ? returned.slice(0, count) : returned,
+      method,
+      echo,
+    )
+    const { locator } = indexThrough(index, sessions)
+    for (const hit of hits.memories) locator.ignoreEcho(hit, echo)
+    return hits
   }
 
   async function searchAt(question: Question, topK: number): Promise<Found> {
     const { value, durationMs } = await request(question, topK)
     const timings = { searchMs: durationMs }
     if (!reference) {
-      const hits = budgeted(readFirst(value, topK))
+      const hits = budgeted(read(question, value, 'search', topK))
       return found(question, hits, {
         timings,
         hitsCut: Math.max(0, value.length - topK) || undefined,
@@ -123,7 +132,8 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     const depth = Math.min(probeDepth, maxTopK)
     if (reference || depth <= topKOf(question) || !searches.some(isMiss)) return (fields) => fields
     try {
-      const { memories } = readFirst((await request(question, depth)).value, depth)
+      const { value } = await request(question, depth)
+      const { memories } = read(question, value, 'search', depth)
       const { pieces = [] } = ranked(question, memories)
       return (fields) => withProbe(fields, pieces, depth)
     } catch (error) {
@@ -179,7 +189,7 @@ export function createRetriever(site: Site, view: StepView): Retriever {
     }
     if (!reply.memories) return { memories: null, fields }
     // The backend has used all of these already, so top-k does not apply.
-    return found(question, readHits(reply.memories, 'answer'), fields)
+    return found(question, read(question, reply.memories, 'answer'), fields)
   }
 
   async function added(question: Question): Promise<Found> {

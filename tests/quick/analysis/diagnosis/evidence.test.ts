@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { describeGaps, describeProbe } from '../../../../reporters/content/retrieval.ts'
 import { totalCauses } from '../../../../src/analysis/diagnosis/cause.ts'
+import { createSupport } from '../../../../src/analysis/diagnosis/citations.ts'
+import { echoOf } from '../../../../src/analysis/diagnosis/echo.ts'
 import { rankEvidence } from '../../../../src/analysis/diagnosis/evidence.ts'
 import { createHistoryIndex, indexThrough } from '../../../../src/analysis/diagnosis/trace.ts'
 import { analyzeRetrieval } from '../../../../src/analysis/retrieval.ts'
@@ -39,6 +41,31 @@ test('the estimate takes no notice of ids', () => {
   const hit = { text: turnText(1, 1), turnIds: ['s2t2'] }
   expect(pieceIn([hit], 2, 2).textRank).toBeUndefined()
   expect(pieceIn([hit], 1, 1).textRank).toBe(1)
+})
+
+describe('a hit that repeats the question', () => {
+  const turns = sessions.flatMap(({ turns }) => turns)
+  const asked = 'Which amber2x1 heron2x1 was at the mill2x1?'
+
+  function earnedBy(text, query = asked) {
+    const hit = { text }
+    index.locator.ignoreEcho(hit, echoOf(query))
+    return {
+      byIds: createSupport(turns)(text, turns, echoOf(query)).map(({ id }) => id),
+      byText: [...new Set(index.locator.sourcesOf(hit).map(({ placed }) => placed.turn.id))],
+    }
+  }
+
+  test.each([asked, asked.toUpperCase(), `Results for "${asked}": ${asked}`])(
+    'earns nothing as %s',
+    (text) => expect(earnedBy(text)).toEqual({ byIds: [], byText: [] }),
+  )
+
+  test('keeps what it has besides, and a turn that says the same', () => {
+    const earned = { byIds: ['s4t0'], byText: ['s4t0'] }
+    expect(earnedBy(`${asked}\n${turnText(4, 0)}`)).toEqual(earned)
+    expect(earnedBy(turnText(4, 0), turnText(4, 0))).toEqual(earned)
+  })
 })
 
 test('short turns, and turns in a script without spaces, are found', () => {
