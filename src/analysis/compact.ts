@@ -28,10 +28,11 @@ export function compactRecords(folder: string, manifest: Manifest): SlimRecord[]
 
   const records: SlimRecord[] = []
   function* lines(): Generator<string> {
-    for (const written of readInOrder(path, manifest.cases, places)) {
+    for (const line of readInOrder(path, manifest.cases, places)) {
+      const written: CaseRecord = JSON.parse(line)
       const record = sources.correct(refiner.refine(written))
       records.push(slim(record))
-      yield `${JSON.stringify(record)}\n`
+      yield record === written ? line : `${JSON.stringify(record)}\n`
     }
   }
   writeAtomically(path, lines())
@@ -42,14 +43,14 @@ function* readInOrder(
   path: string,
   ids: string[],
   places: Map<string, Place>,
-): Generator<CaseRecord> {
+): Generator<string> {
   // A missing file opens as an empty one, and so gets the error below.
   const file = openSync(path, 'a+')
   try {
     for (const id of ids) {
       const place = places.get(id)
       if (!place) throw new UserError(`${path} has no record of ${id}. Run the command again.`)
-      yield JSON.parse(readLineAt(file, place))
+      yield readLineAt(file, place)
     }
   } finally {
     // Windows cannot replace a file that is open.

@@ -1,7 +1,7 @@
 import type OpenAI from 'openai'
 import type { ChatCompletionMessageParam } from 'openai/resources'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
-import { basicAuthorization, fetchUrl, proxyHint, reasonOf } from '../calls/http.ts'
+import { basicAuthorization, proxyHint, reasonOf, requestUrl } from '../calls/http.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
 import { CallError, type FailureKind, isUserError } from '../support/errors.ts'
 import { failureOf, parseJson, quote, readCompletion } from './completion.ts'
@@ -150,10 +150,20 @@ async function createClient({ baseUrl, apiKey }: Endpoint): Promise<OpenAI> {
     maxRetries: 0,
     // The caller's signal is the deadline.
     timeout: 2 ** 31 - 1,
-    fetch: fetchUrl as typeof fetch,
-    // A redirect is a mistake in the URL, and must not take a prompt elsewhere.
-    fetchOptions: { redirect: 'manual' },
+    fetch: fetchWhole,
   })
+}
+
+/** It follows no redirect, which is a mistake in the URL and must not take a prompt elsewhere. */
+async function fetchWhole(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const { status, allHeaders, body } = await requestUrl(String(url), {
+    method: init.method ?? 'GET',
+    headers: Object.fromEntries(init.headers as Headers),
+    body: init.body as string | undefined,
+    signal: init.signal ?? undefined,
+  })
+  const headers = allHeaders as Record<string, string>
+  return new Response((await body.text()) || null, { status, headers })
 }
 
 /** Servers put an error's fields under `error`, or beside it, or send only text. */

@@ -102,12 +102,13 @@ export function valuesIn(text: string, order: DateOrder): Values {
   calendar ??= createCalendar()
   const dates: PartialDate[] = []
   for (const pattern of calendar.patterns) {
-    for (const { groups = {} } of rest.matchAll(pattern)) {
+    rest = rest.replace(pattern, (...match) => {
+      const groups = match.at(-1)
       const date = dateOf(groups, order)
       dates.push(date)
       if (groups.lastDay) dates.push({ ...date, day: Number(groups.lastDay) })
-    }
-    rest = rest.replace(pattern, ' ; ')
+      return ' ; '
+    })
   }
   const clocks = [...rest.matchAll(CLOCK)].map(([, hour = '', minute, half]) =>
     clockOf(hour, minute, half),
