@@ -7,9 +7,9 @@ export default defineConfig({
       adapter: './benches/my-memory.ts',
       // The bundled samples run in seconds. Remove this line to download and run the real data.
       split: 'sample',
+      // Recall needs no key. With a model, add accuracy: { textRecall: 0.4, accuracy: 0.6 }.
       benchmarks: {
-        // Recall needs no key. With a model, add accuracy: { evidenceRecall: 0.4, accuracy: 0.6 }.
-        locomo: { thresholds: { evidenceRecall: 0.4 } },
+        // One line for each gate
       },
     }),
   ],

@@ -1,90 +1,130 @@
-import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Command } from 'commander'
+import { existsSync, lstatSync, readdirSync } from 'node:fs'
+import { posix } from 'node:path'
+import { type Command, InvalidArgumentError } from 'commander'
 import { SEPARATE_CONFIG } from '../../src/config/project.ts'
 import { writeUserFile } from '../../src/support/disk.ts'
-import { builtInBenchmarkNames, packageRoot } from '../../src/support/package.ts'
+import { builtInBenchmarkNames } from '../../src/support/package.ts'
+import { addAdapterFlags } from '../flags.ts'
+import { installMemtrial, updateGitignore } from '../init/install.ts'
+import {
+  type Gate,
+  type InitFlags,
+  npxPrefix,
+  type Plan,
+  planInit,
+  runCommand,
+} from '../init/plan.ts'
+import { template, workflowOf } from '../init/workflow.ts'
+
+/** GitHub's limit for a matrix. */
+const MAX_SHARDS = 256
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('init')
     .description(
-      'add a config, bench files, a starter adapter and a pull-request workflow; overwrites nothing',
+      'add a starter adapter and a pull-request workflow, and in a Node project a config',
     )
+    .option('--benchmark <names>', 'set up and gate only these, as a comma list', (list) =>
+      list.split(','),
+    )
+    .option('--shards <count>', "split the workflow's run over this many jobs", toShards)
+    .option('--from <package>', 'install memtrial from here, such as git+<URL>, not from a copy')
     .option('--python', 'write the starter adapter in Python')
-    .action(({ python }: { python?: boolean }) => {
-      const plan = scaffold(python ? 'python' : 'typescript')
-      for (const [path, content] of Object.entries(plan.files)) {
-        const exists = lstatSync(path, { throwIfNoEntry: false }) !== undefined
-        if (!exists) writeUserFile(path, content)
-        console.log(`  ${exists ? 'kept   ' : 'created'}  ${path}`)
-      }
-      console.log(`\n${nextSteps(plan).join('\n')}`)
-    })
+    .option('-a, --adapter <adapter>', 'use this adapter, and write no starter')
+  addAdapterFlags(command).action(async (flags: InitFlags) => {
+    const plan = await planInit(flags)
+    const report = (action: string, what: string): void =>
+      console.log(`  ${action.padEnd(8)}  ${what}`)
+    for (const [path, content] of Object.entries(filesOf(plan))) {
+      const exists = lstatSync(path, { throwIfNoEntry: false }) !== undefined
+      if (!exists) writeUserFile(path, content)
+      report(exists ? 'kept' : 'created', path)
+    }
+    updateGitignore(report)
+    installMemtrial(plan, report)
+    console.log(`\n${[...nextSteps(plan), ...licenceNotes(plan)].join('\n')}`)
+  })
 }
 
-function nextSteps({ adapter, config, configFlag }: Scaffold): string[] {
-  const ignoresEnv =
-    existsSync('.gitignore') && /^\/?\*?\.env/m.test(readFileSync('.gitignore', 'utf8'))
-  const merging = `Your own Vitest config is untouched. To do without --config, move the memtrial plugin there and delete ${config}.`
-  return [
-    'Next:',
-    `  1. npx vitest run${configFlag} benches/locomo`,
-    `  2. Connect your memory system in ${adapter}, and try it with: npx memtrial check`,
-    `  3. For real scores, remove split: 'sample' from ${config}, and put a key in .env.`,
-    ...(ignoresEnv ? [] : ['     Add .env to your .gitignore first.']),
-    ...(configFlag ? ['', merging] : []),
-  ]
+function toShards(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_SHARDS) return Number(text)
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${MAX_SHARDS}.`)
 }
 
-const CONFIG_FILE = /^(?:vitest|vite)\.config\.[cm]?[jt]s$/
-
-interface Scaffold {
-  /** By path, with forward slashes. */
-  files: Record<string, string>
-  adapter: string
-  config: string
-  /** What `vitest run` needs to find that config. */
-  configFlag: string
-}
-
-/** The files that make the current folder ready to run benchmarks. */
-function scaffold(language: 'typescript' | 'python'): Scaffold {
-  const starter = language === 'python' ? 'my_memory.py' : 'my-memory.ts'
-  const adapter = `benches/${starter}`
-  const config = chooseConfig()
-  const configFlag = config === SEPARATE_CONFIG ? ` --config ${config}` : ''
-  const benchFiles = builtInBenchmarkNames().map((name) => [
+/** By path, with forward slashes. */
+function filesOf(plan: Plan): Record<string, string> {
+  const { config, starter, benchmarks, prefix } = plan
+  const benchFiles = benchmarks.map((name) => [
     `benches/${name}/${name}.eval.ts`,
     `import { describeBenchmark } from 'memtrial/vitest'\n\nawait describeBenchmark('${name}')\n`,
   ])
-  const files = {
-    [config]: template('vitest.config.mts').replace('benches/my-memory.ts', adapter),
-    [adapter]: template(starter),
-    ...Object.fromEntries(benchFiles),
+  const workflow = posix.relative(`/${prefix}`, '/.github/workflows/memtrial.yml')
+  return {
+    ...(starter && { [`benches/${starter}`]: template(starter) }),
+    ...(config && { [config]: configOf(plan), ...Object.fromEntries(benchFiles) }),
     '.env.example': template('env.example'),
-    '.gitignore': 'node_modules/\n.env\n',
-    // Run folders quote the data sets, most of which may not be passed on.
-    'results/.gitignore': '*\n',
-    '.github/workflows/memtrial.yml': template('memtrial.yml')
-      .replaceAll('npx vitest run', `npx vitest run${configFlag}`)
-      .replaceAll('vitest.config.ts', config),
+    // Run folders quote the data sets, most of which may not be passed on. A results folder that
+    // is already there may be the user's own.
+    ...(!hasOwnResults() && { 'results/.gitignore': '*\n' }),
+    [workflow]: workflowOf(plan),
   }
-  // A results folder that is already there is the user's own.
-  if (existsSync('results')) delete files['results/.gitignore']
-  return { files, adapter, config, configFlag }
 }
 
-/** A project's own config is never edited or shadowed. */
-function chooseConfig(): string {
-  const existing = readdirSync('.').filter((name) => CONFIG_FILE.test(name))
-  const withPlugin = existing.find((name) => /\bmemtrial\(/.test(readFileSync(name, 'utf8')))
-  if (existing.length > 0) return withPlugin ?? SEPARATE_CONFIG
-  const isModule =
-    existsSync('package.json') && /"type"\s*:\s*"module"/.test(readFileSync('package.json', 'utf8'))
-  return isModule ? 'vitest.config.ts' : 'vitest.config.mts'
+function hasOwnResults(): boolean {
+  if (!existsSync('results')) return false
+  return readdirSync('results').some((name) => !builtInBenchmarkNames().includes(name))
 }
 
-function template(name: string): string {
-  return readFileSync(join(packageRoot, 'templates', name), 'utf8')
+function configOf({ adapter, command, adapterOptions, gates }: Plan): string {
+  const text = (value: string): string => `'${value.replace(/[\\']/g, '\\$&')}'`
+  const choice = command
+    ? `{ name: ${text(adapter)}, options: { command: ${text(command)} } }`
+    : text(adapter)
+  const gateLine = ({ benchmark, metric, limit, isSampled }: Gate): string => {
+    const split = isSampled ? '' : `split: '${benchmark.defaultSplit}', `
+    return `        ${benchmark.name}: { ${split}thresholds: { ${metric}: ${limit} } },\n`
+  }
+  const config = template('vitest.config.mts')
+    .replace(
+      "'./benches/my-memory.ts',",
+      () => `${choice},${adapterOptions ? '\n      adapterOptions,' : ''}`,
+    )
+    .replace(/ +\/\/ One line for each gate\n/, gates.map(gateLine).join(''))
+  if (!adapterOptions) return config
+  const file = text(`./${posix.normalize(adapterOptions)}`)
+  return config.replace(
+    '\n\n',
+    () => `\nimport adapterOptions from ${file} with { type: 'json' }\n\n`,
+  )
+}
+
+function nextSteps(plan: Plan): string[] {
+  const { node, config, starter, gates } = plan
+  // Whoever came by npx has no global install.
+  const npx = process.env.npm_command === 'exec' ? npxPrefix(plan) : ''
+  const memtrial = node ? `${node.exec} memtrial` : `${npx}memtrial`
+  const sampled = config ? `split: 'sample' from ${config}` : 'its SPLIT line from the workflow'
+  const steps = [
+    npx + runCommand(plan),
+    ...(starter ? [`Connect your memory system in benches/${starter}.`] : []),
+    ...(gates.some(({ isSampled }) => isSampled)
+      ? [`For a real data set, remove ${sampled}.`]
+      : []),
+    `Write a baseline with: ${memtrial} baseline <run folder>`,
+    'Commit these files. The workflow then gates every pull request.',
+  ]
+  const merging = `Your own Vitest config is untouched, and its plugins and aliases apply. To do without --config, move the memtrial plugin there and delete ${config}.`
+  return [
+    'Next:',
+    ...steps.map((step, index) => `  ${index + 1}. ${step}`),
+    ...(config === SEPARATE_CONFIG ? ['', merging] : []),
+  ]
+}
+
+function licenceNotes({ restricted }: Plan): string[] {
+  if (restricted.length === 0) return []
+  const heading =
+    'Check these licences before you use the real data at work. The samples are free to use.'
+  return ['', heading, ...restricted.map(({ name, licence }) => `  ${name}: ${licence}`)]
 }

@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { startModel } from '../support/model-server.ts'
-import { clone, emptyFolder, start, succeed } from './shell.ts'
+import { clone, emptyFolder, globalPrefix, start, succeed } from './shell.ts'
 
 const read = (name) => readFileSync(join(clone(), name), 'utf8')
 
@@ -44,20 +44,36 @@ async function browse(line) {
   expect(page.status).toBeLessThan(400)
 }
 
-test('from a tarball in an empty folder, init gives a gated score', async () => {
+test('in an npm project, init installs it and gives a gated score', async () => {
+  writeFileSync(join(project, 'package.json'), '{}')
   const outputs = []
   for (const line of linesOf(blocks('sh').find(isInstall)))
-    outputs.push(await succeed(project, line))
-  expect(outputs.at(-1)).toMatch(/my-memory on LoCoMo: (\d+) of \1 cases scored.*Gate passed/s)
+    outputs.push(await succeed(project, line, { npm_config_yes: 'true' }))
+  expect(outputs.at(-1)).toMatch(/my-memory on Generated: (\d+) of \1 cases scored.*Gate passed/s)
+  for (const peer of ['@lancedb', '@huggingface', '@aws-sdk', '@modelcontextprotocol', 'mem0ai']) {
+    expect(existsSync(join(project, 'node_modules', peer)), peer).toBe(false)
+  }
+})
+
+test('a global install runs in an empty folder', async () => {
+  const env = globalPrefix()
+  const [, install] = /`(npm install --global .*?)`/.exec(read('README.md'))
+  const folder = emptyFolder()
+  await succeed(folder, install, env)
+  expect(await succeed(folder, 'memtrial run locomo --split sample', env)).toContain('cases scored')
 })
 
 test('the tarball is clean, and holds only our own files', async () => {
-  const tarball = join(project, /memtrial-\S+\.tgz/.exec(read('README.md'))[0])
+  const tarball = join(
+    project,
+    'benches',
+    `memtrial-${JSON.parse(read('package.json')).version}.tgz`,
+  )
   await succeed(clone(), `npx publint run --strict '${tarball}'`)
   await succeed(clone(), `npx attw --profile esm-only --no-definitely-typed '${tarball}'`)
   const paths = linesOf(await succeed(project, `tar -tzf '${tarball}'`))
   const allowed =
-    /^package\/(bin|dist|adapters\/python|datasets\/samples|reporters\/html\/page|templates|[^/]+$)/
+    /^package\/(bin|dist|adapters\/python|datasets\/samples|reporters\/html\/page|scripts\/prepare|templates|[^/]+$)/
   expect(paths.filter((path) => !allowed.test(path))).toEqual([])
   expect(paths).toContain('package/LICENSE')
 })

@@ -8,6 +8,12 @@ export const clone = () => join(inject('sandbox'), 'memtrial')
 /** An empty folder beside the clone. */
 export const emptyFolder = () => mkdtempSync(join(inject('sandbox'), 'project-'))
 
+/** The variables for a machine whose global npm packages are its own. */
+export function globalPrefix() {
+  const prefix = emptyFolder()
+  return { npm_config_prefix: prefix, PATH: `${prefix}/bin:${process.env.PATH}` }
+}
+
 export function start(cwd, line, env = {}) {
   return startProcess(cwd, 'sh', ['-c', line], {
     MEMTRIAL_CACHE: join(inject('sandbox'), 'cache'),

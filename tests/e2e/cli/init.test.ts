@@ -9,18 +9,19 @@ function bareProject(files = {}) {
   return project
 }
 
-test('in an empty folder, init gives an adapter that conforms and a gate that passes', async () => {
-  const project = bareProject()
-  expect((await project.cli(['init'])).code).toBe(0)
+test('in a new project, init gives an adapter that conforms, and names the licences', async () => {
+  const project = bareProject({ 'package.json': '{}', '.gitignore': '*.tgz\r\n.env' })
+  expect(await project.cli(['init'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/locomo: .*non-commercial/),
+  })
+  expect(project.read('.gitignore')).toBe('*.tgz\r\n.env\r\nnode_modules/\r\n!memtrial-*.tgz\r\n')
   expect(existsSync(project.path('.github/workflows/memtrial.yml'))).toBe(true)
   const check = await project.cli(['check'])
   expect(check.code, check.output).toBe(0)
   const { code, output } = await project.vitest(['benches/locomo'])
   expect(code, output).toBe(0)
-  expect(project.lastRun().summary).toMatchObject({
-    adapter: 'my-memory',
-    gate: { status: 'passed' },
-  })
+  expect(project.lastRun().summary).toMatchObject({ adapter: 'my-memory', split: 'sample' })
 })
 
 test('beside a Vitest config and unit tests, init changes no file and no exit code', async () => {
@@ -31,7 +32,8 @@ test('beside a Vitest config and unit tests, init changes no file and no exit co
     'unit.test.js': "test('fails', () => expect(1).toBe(2))\n",
   }
   const project = bareProject(files)
-  const { output } = await project.cli(['init'])
+  const { output } = await project.cli(['init', '--benchmark', 'locomo,memconflict'])
+  expect(readdirSync(project.path('benches'))).toEqual(['locomo', 'memconflict', 'my-memory.ts'])
   for (const [name, content] of Object.entries(files)) expect(project.read(name)).toBe(content)
 
   const own = await project.vitest([])
@@ -41,5 +43,5 @@ test('beside a Vitest config and unit tests, init changes no file and no exit co
   const bench = await project.vitest(advised.split(' '))
   expect(bench.code, bench.output).toBe(0)
   expect(project.lastRun().summary.gate.status).toBe('passed')
-  expect((await project.cli(['init'])).output).not.toContain('created')
+  expect((await project.cli(['init', '--benchmark', 'locomo'])).output).not.toMatch(/created|added/)
 })
