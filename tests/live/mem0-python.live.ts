@@ -41,7 +41,7 @@ test('an OpenRouter key diverts no call, and the user’s home stays empty', asy
 })
 
 test('the README’s gate passes', async () => {
-  const [line] = /^.*ADAPTER=mem0-python.*$/m.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))
+  const [line] = /^.*--adapter mem0-python.*$/m.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))
   const chat = (request) =>
     request.user.includes('## New Messages') ? extract(request) : verdict(true)
   const { env, model } = await setUp({}, { chat })
@@ -49,7 +49,7 @@ test('the README’s gate passes', async () => {
   const folders = { MEMTRIAL_OUT: HOME, MEMTRIAL_CACHE: HOME, XDG_DATA_HOME: HOME }
   const output = await run(line, [], {
     shell: true,
-    env: { ...env, ...folders, OPENAI_BASE_URL: model.url },
+    env: { ...env, ...folders, OPENAI_BASE_URL: model.url, OPENAI_API_KEY: model.key },
   })
   expect(output).toMatch(/of the backend's \d+ model calls came from the cache.*Gate passed/s)
 })

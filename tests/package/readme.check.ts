@@ -27,13 +27,19 @@ test.each(
   if (line.includes('--ui')) return browse(line)
 
   const model = await startModel({ answer: () => '{"label": "CORRECT"}' })
-  const usesKey = line.includes('OPENAI_API_KEY')
+  const usesKey = linesOf(blocks('sh').find((block) => block.includes('memtrial plan'))).includes(
+    line,
+  )
+  writeFileSync(
+    join(clone(), '.env'),
+    usesKey ? /`(OPENAI_API_KEY=.*?)`/.exec(read('README.md'))[1] : '',
+  )
   const output = await succeed(clone(), line, usesKey ? { OPENAI_BASE_URL: model.url } : {})
-  if (line.includes('vitest run')) {
+  if (/(vitest|memtrial) run/.test(line)) {
     expect(output).toMatch(/(\d+) of \1 cases scored/)
     expect(model.calls.length > 0).toBe(usesKey)
   }
-  if (line.includes('THRESHOLDS')) expect(output).toContain('Gate passed')
+  if (line.includes('--thresholds')) expect(output).toContain('Gate passed')
 })
 
 async function browse(line) {
