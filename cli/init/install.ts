@@ -19,9 +19,8 @@ export function updateGitignore(report: Report): void {
   ]
   const missing = wanted.filter(([pattern]) => !pattern.test(text)).map(([, line]) => line)
   if (missing.length === 0) return
-  const end = text.includes('\r\n') ? '\r\n' : '\n'
-  const start = text === '' || text.endsWith('\n') ? '' : end
-  appendFileSync('.gitignore', start + missing.join(end) + end)
+  const start = text === '' || text.endsWith('\n') ? '' : '\n'
+  appendFileSync('.gitignore', `${start}${missing.join('\n')}\n`)
   report(text === '' ? 'created' : 'added to', `.gitignore: ${missing.join(' ')}`)
 }
 

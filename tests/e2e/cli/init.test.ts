@@ -15,7 +15,7 @@ test('in a new project, init gives an adapter that conforms, and names the licen
     code: 0,
     stdout: expect.stringMatching(/locomo: .*non-commercial/),
   })
-  expect(project.read('.gitignore')).toBe('*.tgz\r\n.env\r\nnode_modules/\r\n!memtrial-*.tgz\r\n')
+  expect(project.read('.gitignore')).toBe('*.tgz\r\n.env\nnode_modules/\n!memtrial-*.tgz\n')
   expect(existsSync(project.path('.github/workflows/memtrial.yml'))).toBe(true)
   const check = await project.cli(['check'])
   expect(check.code, check.output).toBe(0)
