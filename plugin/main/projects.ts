@@ -13,8 +13,13 @@ import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internal
 import { sweepOf } from './sweeps.ts'
 import { type Watched, watchAdapters } from './watch.ts'
 
-// Left alone, V8 lets the heap grow to four times what the scenarios in flight need.
-const HEAP_GROWTH = '--heap-growing-percent=50'
+// Left alone, V8 lets the heap grow to four times what the scenarios in flight need. Held back, it
+// would collect all the time while the heap is small.
+const HEAP_FLAGS = [
+  '--heap-growing-percent=50',
+  '--initial-old-space-size=120',
+  '--min-semi-space-size=16',
+]
 
 export interface BenchProject {
   project: TestProject
@@ -60,7 +65,7 @@ export async function injectBenchProjects(
     })
     for (const project of await injectProject(context, benchConfig)) {
       pinPool(project)
-      project.config.execArgv = [HEAP_GROWTH, ...project.config.execArgv]
+      project.config.execArgv = [...HEAP_FLAGS, ...project.config.execArgv]
       projects.push({ project, label, point, files: own })
     }
   }

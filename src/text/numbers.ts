@@ -83,15 +83,19 @@ function hanInDigits(numerals: string): string {
   return String(valueOfWords([...numerals]))
 }
 
-/** Lower-case text with its numbers in ASCII digits, whatever script or words they had. */
-export function withDigits(text: string): string {
+function withPlainSigns(text: string): string {
   // NFKC would make a decimal mark of the Chinese comma, and take a Thai vowel apart.
   return text
     .replaceAll('，', ', ')
     .replace(/\P{sc=Thai}+/gu, (run) => run.normalize('NFKC'))
-    .toLowerCase()
     .replace(/[−–]/g, '-')
     .replace(/[^\P{Nd}0-9]/gu, asciiDigit)
+}
+
+/** Lower-case text with its numbers in ASCII digits, whatever script or words they had. */
+export function withDigits(text: string): string {
+  return (/^[ -~]*$/.test(text) ? text : withPlainSigns(text))
+    .toLowerCase()
     .replace(MONEY_SCALE, (scale) => (scale.includes('m') ? ' million' : ' billion'))
     .replace(ONE_AS_PRONOUN, ' ')
     .replace(IN_ENGLISH, (words) => String(valueOfWords(words.split(/[ -]/))))

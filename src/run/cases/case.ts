@@ -67,7 +67,7 @@ export async function runCase(run: CaseServices, item: Case, lease?: Lease): Pro
       })
       const { memories, fields } = await run.emptyGuard(item, finding)
       hits = memories
-      record = { ...record, ...fields, timings: { ...record.timings, ...fields.timings } }
+      Object.assign(record, fields, { timings: { ...record.timings, ...fields.timings } })
       // The hits are saved apart only if the case has to wait for a model.
       interim = setImmediate((searched) => save(run, item, searched), record)
     } else {
@@ -92,18 +92,17 @@ export async function runCase(run: CaseServices, item: Case, lease?: Lease): Pro
       if (record.answer === null) throw new Error('The case has no answer to go on from.')
       Object.assign(scores, finite(answerScores(setup, question, record.answer)))
     }
-    if (!reaches(settings.until, 'judge')) {
-      const scored: CaseRecord = { ...record, status: 'scored', error: undefined, scores }
-      return save(run, item, { ...scored, cause: causeOf(scored) })
+    if (reaches(settings.until, 'judge')) {
+      stage = 'judge'
+      const { memories } = evidence
+      const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
+      const verdict = await grade(setup, attempt, ask)
+      Object.assign(scores, finite(verdict.scores))
+      Object.assign(record, verdict)
     }
-
-    stage = 'judge'
-    const { memories } = evidence
-    const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
-    const verdict = await grade(setup, attempt, ask)
-    Object.assign(scores, finite(verdict.scores))
-    const graded: CaseRecord = { ...record, ...verdict, status: 'scored', error: undefined, scores }
-    return save(run, item, { ...graded, cause: causeOf(graded) })
+    Object.assign(record, { status: 'scored', error: undefined, scores })
+    record.cause = causeOf(record)
+    return save(run, item, record)
   } catch (error) {
     return save(run, item, { ...record, status: 'error', error: failureOf(error, stage, stop) })
   } finally {

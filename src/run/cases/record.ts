@@ -86,13 +86,12 @@ export function withoutVerdict(record: CaseRecord): CaseRecord {
   const isAnswered = record.answer !== null
   const { searchMs, answerMs } = record.timings
   const flags = record.flags?.filter((flag) => !flag.startsWith('verdict-'))
-  return {
-    ...record,
+  return Object.assign({}, record, {
     flags: flags?.length ? flags : undefined,
     judgeReplies: undefined,
     timings: isAnswered ? { searchMs, answerMs } : { searchMs },
     usage: isAnswered ? { answer: record.usage.answer } : {},
-  }
+  })
 }
 
 export function retrievalScores(
@@ -104,12 +103,12 @@ export function retrievalScores(
 ): Scores {
   if (question.task === 'list') return {}
   const topK = question.topK ?? settings.topK
-  return {
-    ...rankingScores(pieces, { topK, cutoffs: settings.cutoffs }),
-    ...evidenceScores(memories, question.evidence),
-    contextTokens: memories.length > 0 ? estimateTokens(context) : 0,
-    ...protocol.scoreRetrieval?.(question, memories, topK),
-  }
+  return Object.assign(
+    rankingScores(pieces, { topK, cutoffs: settings.cutoffs }),
+    evidenceScores(memories, question.evidence),
+    { contextTokens: memories.length > 0 ? estimateTokens(context) : 0 },
+    protocol.scoreRetrieval?.(question, memories, topK),
+  )
 }
 
 /** The scores of an answer that need no judge. A chosen option has no wording to score. */

@@ -23,8 +23,9 @@ export interface OpaquePlace {
 }
 
 export function readOpaqueId(id: unknown): OpaquePlace | undefined {
-  const [, prefix, session, turn] = OPAQUE_ID.exec(String(id)) ?? []
-  if (!session) return undefined
+  const match = typeof id === 'string' && OPAQUE_ID.exec(id)
+  if (!match) return undefined
+  const { 1: prefix, 2: session, 3: turn } = match
   return { prefix, session: Number(session) - 1, turn: turn ? Number(turn) - 1 : undefined }
 }
 
