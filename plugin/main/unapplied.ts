@@ -47,8 +47,8 @@ export function omissionsOfRun(tally: Tally): Omission[] {
     )
     if (module) return checkFile(bench, module, config)
     const text =
-      `${titleOf(bench)} was asked for and did not run. Vitest cannot tell what a backend ` +
-      'depends on: run benchmarks without --changed or `vitest related`.'
+      `${titleOf(bench)} was asked for and did not run. If you passed --changed or used ` +
+      '`vitest related`, leave that out: Vitest cannot tell what a backend depends on.'
     return [{ text, isFault: true }]
   })
   const excluded = selection.excluded.flatMap((bench) =>
