@@ -28,6 +28,8 @@ export interface Briefing {
   word?: string
   /** The name pattern and tag filters as typed. */
   filter: string
+  /** The same, as arguments of the command. */
+  filterArgs: string[]
 }
 
 /** What a bench file tells the reporters, in its meta. */

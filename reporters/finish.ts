@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { compactRecords } from '../src/analysis/compact.ts'
 import { readBaselineChange } from '../src/analysis/compare/baseline-change.ts'
+import { figuresOf } from '../src/analysis/consistency.ts'
 import { applyGate, type GateSettings } from '../src/analysis/gate/gate.ts'
-import { summarize } from '../src/analysis/summarize.ts'
 import type { Manifest, SlimRecord } from '../src/contract/record.ts'
 import type { Counts, GateResult, Summary } from '../src/contract/summary.ts'
 import {
@@ -11,9 +11,7 @@ import {
   readConversations,
   readEntries,
   readManifest,
-  readStores,
 } from '../src/results/run-folder.ts'
-import { readSpend } from '../src/results/usage.ts'
 import { writeAtomically, writeJson } from '../src/support/disk.ts'
 import { formatHtml } from './html/index.ts'
 import { formatPullRequest, formatReport } from './markdown.ts'
@@ -34,12 +32,12 @@ export interface FinishOptions {
 export function finishRun(folder: string, options: FinishOptions): Run {
   const started = readManifest(folder)
   const records = compactRecords(folder, started)
-  const figures = summarize(started, records, readStores(folder), readSpend(folder))
+  const served = { ...started, servedModels: servedModelsOf(started, records) }
+  const figures = figuresOf(folder, served, records)
   const problems = problemsOf(figures.counts, options, adviceFor(started, records))
   const complete = problems.length === 0
   const manifest: Manifest = {
-    ...started,
-    servedModels: servedModelsOf(started, records),
+    ...served,
     finishedAt: complete ? new Date().toISOString() : null,
   }
   const summary: Summary = {

@@ -17,6 +17,7 @@ import {
   runFootnotes,
   selectedGroups,
 } from './content/metrics.ts'
+import { publishLines } from './content/publish.ts'
 import { provenanceTable, titleOf } from './content/run.ts'
 import {
   backendTable,
@@ -29,7 +30,14 @@ import {
 import { caseTable, flipTables, nuggetTable, queryTable, type Room } from './markdown/cases.ts'
 import { retrievalSection } from './markdown/retrieval.ts'
 import { gateBlock, overview } from './markdown/status.ts'
-import { folded, joinBlocks, markdownTable, markdownText, section } from './text/markdown.ts'
+import {
+  codeBlock,
+  folded,
+  joinBlocks,
+  markdownTable,
+  markdownText,
+  section,
+} from './text/markdown.ts'
 
 const REPORT_ROOM: Room = { cases: 100, characters: 300 }
 const COMMENT_ROOM: Room = { cases: 10, characters: 120 }
@@ -88,6 +96,11 @@ export function formatReport(
       'How it was run',
       markdownTable(provenanceTable(summary, manifest)),
       markdownText(manifest.benchmark.credit),
+    ),
+    section(
+      'To publish with the score',
+      'Paste this beside the number, with the blanks filled in.',
+      codeBlock(publishLines(summary, manifest)),
     ),
   ]
   return `${joinBlocks(blocks)}\n`

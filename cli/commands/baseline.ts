@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { counted } from '../../reporters/text/plain.ts'
+import { readConsistentRun } from '../../src/analysis/consistency.ts'
 import { createBaseline, saveBaseline } from '../../src/analysis/gate/baseline.ts'
-import { readRun } from '../../src/results/run-folder.ts'
 import { inertJson, safeLines } from '../../src/support/terminal-text.ts'
 
 interface Options {
@@ -22,7 +22,7 @@ export function register(program: Command): void {
     )
     .option('--json', 'print what was written as JSON')
     .action((folder: string, options: Options) => {
-      const run = readRun(resolve(folder))
+      const run = readConsistentRun(resolve(folder))
       const baseline = createBaseline(run, options.metric)
       const path = options.out ?? join('baselines', `${run.manifest.benchmark.name}.json`)
       saveBaseline(path, baseline)

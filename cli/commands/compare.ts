@@ -7,7 +7,7 @@ import {
   formatComparison,
 } from '../../reporters/comparison.ts'
 import { compareRuns } from '../../src/analysis/compare/compare.ts'
-import { readRun } from '../../src/results/run-folder.ts'
+import { readConsistentRun } from '../../src/analysis/consistency.ts'
 import { writeUserFile } from '../../src/support/disk.ts'
 
 interface Options {
@@ -43,7 +43,7 @@ export function register(program: Command): void {
     .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
     .option('-o, --out <file>', 'write to a file')
     .action((folders: string[], { metric, format, json, out }: Options) => {
-      const comparison = compareRuns(folders.map(readRun), metric)
+      const comparison = compareRuns(folders.map(readConsistentRun), metric)
       const implied = json ? 'json' : FORMAT_BY_EXTENSION[extname(out ?? '').toLowerCase()]
       const text = formatComparison(comparison, format ?? implied ?? 'terminal', dirname(out ?? ''))
       if (out === undefined) process.stdout.write(text)

@@ -72,7 +72,9 @@ export async function describeBenchmark<Options, Data>(
   beforeAll(async () => {
     report.hasCases = true
     const cases = selectedIn(file, share)
-    worker = await startWorker({ briefing, setup, log, report, cases })
+    const isFiltered = briefing.filterArgs.length > 0 || cases.length < share.length
+    const filter = isFiltered ? briefing.filterArgs : undefined
+    worker = await startWorker({ briefing, setup: { ...setup, filter }, log, report, cases })
   }, 0)
   afterAll(() => worker?.close(), 0)
 

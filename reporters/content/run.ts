@@ -1,3 +1,4 @@
+import { variableName } from '../../src/config/variables.ts'
 import type { Fallback, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
@@ -37,6 +38,27 @@ export function describeCounts({ counts }: Summary): string {
     counts.pending > 0 && `${formatCount(counts.pending)} not run`,
   ]
   return parts.filter(Boolean).join(', ')
+}
+
+/** How the questions were chosen, unless they are all of the split's. */
+export function describeSelection(manifest: Manifest): string | undefined {
+  const { settings, filter, cases, questionCount, imported } = manifest
+  const { categories, scenarios, limit, perCategory, seed } = settings
+  const isDrawn = limit !== undefined || perCategory !== undefined
+  const given = { categories, scenarios, limit, perCategory, seed: isDrawn ? seed : undefined }
+  const ways = [
+    ...Object.entries(given).flatMap(([name, value]) =>
+      value === undefined ? [] : `${variableName(name)}=${value}`,
+    ),
+    ...(filter ? [filter.join(' ') || 'a choice in Vitest'] : []),
+    ...(imported?.partial ? ['a partial import'] : []),
+  ]
+  // Runs of the first release do not know the split's size.
+  if (questionCount === undefined ? ways.length === 0 : cases.length >= questionCount)
+    return undefined
+  const total = questionCount === undefined ? '' : `${formatCount(questionCount)} `
+  const how = ways.length > 0 ? `, chosen by ${ways.join(', ')}` : ''
+  return `It has only ${formatCount(cases.length)} of the split's ${total}questions${how}.`
 }
 
 export function describeFallbacks(summary: Summary): string[] {

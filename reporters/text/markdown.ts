@@ -38,6 +38,11 @@ export function markdownList(items: string[]): string {
   return items.map((item) => `- ${markdownText(item)}`).join('\n')
 }
 
+/** Each line must start with text of ours, so that none can close the fence. */
+export function codeBlock(lines: string[]): string {
+  return ['```text', ...lines.map(oneLine), '```'].join('\n')
+}
+
 export function joinBlocks(blocks: string[]): string {
   return blocks.filter(Boolean).join('\n\n')
 }

@@ -39,11 +39,7 @@ export function compactRecords(folder: string, manifest: Manifest): SlimRecord[]
   return records
 }
 
-function* readInOrder(
-  path: string,
-  ids: string[],
-  places: Map<string, Place>,
-): Generator<string> {
+function* readInOrder(path: string, ids: string[], places: Map<string, Place>): Generator<string> {
   // A missing file opens as an empty one, and so gets the error below.
   const file = openSync(path, 'a+')
   try {
@@ -58,13 +54,13 @@ function* readInOrder(
   }
 }
 
-interface SourceCheck {
+export interface SourceCheck {
   see(record: CaseRecord): void
   correct(record: CaseRecord): CaseRecord
 }
 
 /** An adapter that never says where its hits come from has an unknown recall, not one of 0. */
-function createSourceCheck({ metrics }: Manifest): SourceCheck {
+export function createSourceCheck({ metrics }: Manifest): SourceCheck {
   const seen = { hits: false, turnIds: false, sessionIds: false }
   return {
     see({ memories, leaks, citationsCut }) {

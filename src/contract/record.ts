@@ -3,6 +3,12 @@ import { z } from 'zod'
 /** The version of every file in a run folder. */
 export const FORMAT_VERSION = 1
 
+/**
+ * Raise it with any change to how prompts, records or summaries are worked out. A run with another
+ * value is then verified only as far as those rules do not matter, and so is not accused.
+ */
+export const SCORING_VERSION = 1
+
 const scoresSchema = z.record(z.string(), z.number())
 /** Metric name to value. What is unknown or does not apply is left out. */
 export type Scores = z.infer<typeof scoresSchema>
@@ -355,6 +361,10 @@ export const manifestSchema = z.object({
   templates: templatesSchema.optional(),
   /** 1, the default: every cited turn counts. 2: only those that the memory's text supports. */
   recallRule: z.literal([1, 2]).optional(),
+  /** Left out in runs of the first release. */
+  scoringVersion: z.number().optional(),
+  /** Vitest's arguments that chose among the cases. Empty if it chose in another way. */
+  filter: z.array(z.string()).optional(),
   fallbacks: z.array(z.enum(FALLBACKS)),
   /** Sentences that every report shows. */
   notes: z.array(z.string()),

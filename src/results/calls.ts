@@ -29,6 +29,16 @@ export function withoutContext(messages: ChatMessage[], context: string): Stored
   })
 }
 
+export function withContext(messages: StoredMessage[], context: string): ChatMessage[] {
+  return messages.map(({ content, memoriesAt, ...rest }) => ({
+    ...rest,
+    content:
+      memoriesAt === undefined
+        ? content
+        : content.slice(0, memoriesAt) + context + content.slice(memoriesAt),
+  }))
+}
+
 export interface Prompt {
   role: Role
   messages: ChatMessage[]
@@ -41,17 +51,14 @@ export function readPrompts(folder: string, caseId: string): Prompt[] {
   for (const record of readRecords(folder)) {
     if (record.id === caseId) context = renderContext(readMemories(folder, record) ?? [])
   }
-  const restore = ({ content, memoriesAt, ...rest }: StoredMessage): ChatMessage => ({
-    ...rest,
-    content:
-      memoriesAt === undefined
-        ? content
-        : content.slice(0, memoriesAt) + context + content.slice(memoriesAt),
-  })
   const prompts: Prompt[] = []
   for (const call of readEntries<CallRecord>(join(folder, FILES.calls))) {
     if (call.case !== caseId) continue
-    prompts.push({ role: call.role, messages: call.messages.map(restore), reply: call.reply.text })
+    prompts.push({
+      role: call.role,
+      messages: withContext(call.messages, context),
+      reply: call.reply.text,
+    })
   }
   return prompts
 }

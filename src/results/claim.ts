@@ -40,6 +40,7 @@ export function claimRun(wanted: Manifest, settings: Settings, pid: number, log:
       ...wanted,
       run: basename(folder),
       recallRule: (earlier?.manifest ?? wanted).recallRule,
+      scoringVersion: (earlier?.manifest ?? wanted).scoringVersion,
       startedAt: earlier?.manifest.startedAt ?? wanted.startedAt,
       forced: forced.length > 0 ? forced : undefined,
       notes: [...wanted.notes, ...forced.map(forceNote)],

@@ -46,16 +46,21 @@ export interface Conversation {
 
 /** A run that has ended, without its bulky texts. */
 export function readRun(folder: string): Run {
+  const run = readUncheckedRun(folder)
+  const { records, manifest } = run
+  if (records.length === manifest.cases.length) return run
+  throw new UserError(
+    `${join(folder, FILES.records)} has ${records.length} records for ${manifest.cases.length} cases. ${RESTORE}`,
+  )
+}
+
+/** As `readRun`, also if records are missing. */
+export function readUncheckedRun(folder: string): Run {
   const manifest = readManifest(folder)
   if (!existsSync(join(folder, FILES.summary))) {
     throw new UserError(`The run in ${folder} has not ended. Run its command again to finish it.`)
   }
   const records = Array.from(readRecords(folder), slim)
-  if (records.length !== manifest.cases.length) {
-    throw new UserError(
-      `${join(folder, FILES.records)} has ${records.length} records for ${manifest.cases.length} cases. ${RESTORE}`,
-    )
-  }
   return {
     folder: resolve(folder),
     manifest,

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs'
 import { z } from 'zod'
 import { fingerprintSchema } from '../../contract/record.ts'
-import { type Run, readRun } from '../../results/run-folder.ts'
+import type { Run } from '../../results/run-folder.ts'
 import { writeUserFile } from '../../support/disk.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { describeIssue } from '../../support/parse-options.ts'
 import { oneLine } from '../../support/terminal-text.ts'
 import { readText } from '../../support/text-file.ts'
+import { readConsistentRun } from '../consistency.ts'
 import { findMetric, scoresBehind } from '../stats/metric.ts'
 
 export const BASELINE_VERSION = 1
@@ -91,7 +92,7 @@ export function saveBaseline(path: string, baseline: Baseline): void {
 /** Reads a baseline file or a run folder. */
 export function loadBaseline(path: string): Baseline {
   if (!existsSync(path)) throw new UserError(`The baseline ${path} does not exist. ${CURE}`)
-  if (statSync(path).isDirectory()) return createBaseline(readRun(path))
+  if (statSync(path).isDirectory()) return createBaseline(readConsistentRun(path))
 
   const text = readText(path)
   if (!isBaselineText(text)) throw new UserError(`${path} is not a baseline. ${CURE}`)

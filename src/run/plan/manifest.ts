@@ -4,7 +4,12 @@ import type { AdapterEntry } from '../../config/adapters.ts'
 import { DEFAULT_CUTOFFS } from '../../config/schema.ts'
 import { nameAt, pointIn } from '../../config/sweep.ts'
 import type { Adapter } from '../../contract/adapter.ts'
-import { type Fingerprint, FORMAT_VERSION, type Manifest } from '../../contract/record.ts'
+import {
+  type Fingerprint,
+  FORMAT_VERSION,
+  type Manifest,
+  SCORING_VERSION,
+} from '../../contract/record.ts'
 import { importNotesOf } from '../../results/imported.ts'
 import { LEXICAL_VERSION } from '../../scoring/lexical.ts'
 import { hashOf } from '../../support/hash.ts'
@@ -84,6 +89,8 @@ export function buildManifest(
     profile: setup.profile,
     templates: redactSettings(setup.templates),
     recallRule: recallRuleOf(setup),
+    scoringVersion: SCORING_VERSION,
+    filter: setup.filter,
     fallbacks: setup.fallbacks,
     notes: [...new Set([...setup.notes, ...runNotes(setup, adapter)])].map(redact),
     imported: replay?.from === 'judge' ? replay.manifest.imported : undefined,

@@ -48,18 +48,21 @@ export function readReplay(folder: string, benchmark: Benchmark, settings: Setti
 
 /** A replay keeps the data and the hits, so the settings that chose those are the source's. */
 export function replaySettings(settings: Settings, { manifest }: Replay): Settings {
-  // A part of the user's own data is recorded as, for example, `custom:100K`.
-  const [split, part] = manifest.split.split(':')
-  const isCustom = split === 'custom'
+  const { split, dataset } = splitOfRun(manifest)
   return {
     ...settings,
     topK: manifest.fingerprint.topK,
     contextBudget: manifest.fingerprint.contextBudget,
-    split: isCustom ? part : manifest.split,
-    dataset:
-      settings.dataset ??
-      (isCustom ? (manifest.settings.dataset as string | undefined) : undefined),
+    split,
+    dataset: settings.dataset ?? dataset,
   }
+}
+
+/** The settings that chose a run's data. */
+export function splitOfRun({ split, settings }: Manifest): Pick<Settings, 'split' | 'dataset'> {
+  // A part of the user's own data is recorded as, for example, `custom:100K`.
+  const [kind, part] = split.split(':')
+  return kind === 'custom' ? { split: part, dataset: settings.dataset as string } : { split }
 }
 
 export function checkSameData(

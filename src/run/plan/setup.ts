@@ -24,6 +24,8 @@ export interface Setup extends Roles {
   metrics: MetricSpec[]
   /** The cases that the settings choose. Vitest's filters may narrow them. */
   cases: Case[]
+  /** Vitest's arguments, if it may have narrowed them. */
+  filter?: string[]
   replay?: Replay
 }
 

@@ -161,6 +161,7 @@ const MANIFEST = {
   fallbacks: [],
   notes: [],
   until: 'judge',
+  settings: {},
   servedModels: { answer: ['small-model-1'], judge: ['large-model-1'] },
   git: { commit: 'fedcba', dirty: true },
   startedAt: '2025-01-02T03:04:05.000Z',

@@ -63,8 +63,10 @@ describe.each(FOREIGN_TEXTS)('%j', (text) => {
         structureOf(marked.parse(harmless[name])).filter(paragraphs),
       )
       expect(shownText(page), name).toContain(oneLine(text))
-      // GitHub finds no mention in a link's address.
-      expect(page.replace(/href="[^"]*"/g, ''), name).not.toMatch(/@\w|(?<!&)#\d|GH-\d|:tada:/)
+      // GitHub finds no mention in a link's address or a code block.
+      expect(page.replace(/href="[^"]*"|<pre>.*?<\/pre>/gs, ''), name).not.toMatch(
+        /@\w|(?<!&)#\d|GH-\d|:tada:/,
+      )
     }
   })
 
