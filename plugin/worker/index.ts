@@ -78,7 +78,7 @@ export async function describeBenchmark<Options, Data>(
   }, 0)
   afterAll(() => worker?.close(), 0)
 
-  const sheetOf = briefing.isShown ? (await import('./sheet.ts')).createCaseSheet() : undefined
+  const sheetOf = briefing.isShown ? (await import('./sheet.ts')).sheetOf : undefined
   const display = { settings: setup.settings, sheetOf }
   const matches = createWordFilter(briefing.word, setup.groups)
   for (const [scenario, cases] of groupBy(share, (item) => item.scenario)) {
@@ -86,7 +86,7 @@ export async function describeBenchmark<Options, Data>(
       for (const item of cases) {
         const options = { ...CASE_OPTIONS, tags: tagsOf(item, setup.groups), skip: !matches(item) }
         const run = async (context: TestContext): Promise<void> =>
-          showOutcome(item, await (worker as Worker).run(item), context, display)
+          showOutcome(await (worker as Worker).run(item), context, display)
         withoutStacks(() => test(caseName(item), options, run))
       }
     })

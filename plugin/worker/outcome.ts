@@ -1,7 +1,6 @@
 import { join, sep } from 'node:path'
 import type { TestContext } from 'vitest'
 import { describeQueries } from '../../reporters/content/queries.ts'
-import type { Case } from '../../src/benchmark/cases.ts'
 import type { Settings } from '../../src/config/schema.ts'
 import type { CaseRecord } from '../../src/contract/record.ts'
 import { codeRoot } from '../../src/support/package.ts'
@@ -14,17 +13,14 @@ const SHOWN_MEMORIES = 3
 const MAX_LINE = 240
 const MAX_TEXT = 1000
 
-/** The whole of a case as text, where Vitest UI will show it. */
-export type CaseSheet = (item: Case, record: CaseRecord) => Promise<string>
-
 export interface OutcomeOptions {
   settings: Settings
-  sheetOf?: CaseSheet
+  /** The whole of a case as text, where Vitest UI will show it. */
+  sheetOf?(record: CaseRecord): string
 }
 
 /** Makes a case green, red or skipped, with what a person needs to see why. */
 export async function showOutcome(
-  item: Case,
   record: CaseRecord,
   context: TestContext,
   { settings, sheetOf }: OutcomeOptions,
@@ -39,7 +35,7 @@ export async function showOutcome(
   const expected = brief(expectationOf(record), MAX_TEXT)
   const actual = brief(answer ?? '(no answer: the memories themselves are graded)', MAX_TEXT)
   const isRed = record.correct === false && settings.wrongAnswers === 'fail'
-  const sheet = await sheetOf?.(item, record)
+  const sheet = sheetOf?.(record)
   if (sheet && isRed) throw errorOf(WRONG_ANSWER, `\n${sheet}`)
 
   const nuggets = nuggetLines(record)
