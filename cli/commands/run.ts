@@ -14,6 +14,7 @@ import {
   TEMPORARY_BENCH_FILE,
 } from '../../src/config/project.ts'
 import type { Config } from '../../src/config/settings.ts'
+import { NO_CACHES } from '../../src/config/vite.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { builtInBenchmarkNames, codeExtension, codeRoot } from '../../src/support/package.ts'
 import { suggest } from '../../src/support/parse-options.ts'
@@ -59,8 +60,7 @@ async function run(names: string[], flags: Flags): Promise<void> {
     {
       config: configFile ?? false,
       provide: { memtrialOverrides: config.overrides },
-      // It would make a node_modules folder in a Python or Go project.
-      cache: false,
+      ...NO_CACHES,
       ...vitestFlags(flags, names, config),
     },
     { plugins: [hasPlugin ? [] : memtrial(), including(files, config)] },

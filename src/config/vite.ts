@@ -16,6 +16,9 @@ const OWN_CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
 )
 const OWN_CODE = new RegExp(`^${codeRoot.replaceAll('\\', '/').replace(/[^\w/]/g, '\\$&')}/`)
 
+/** Vitest's caches would make a node_modules folder in a Python or Go project. */
+export const NO_CACHES = { cache: false, fsModuleCache: false } as const
+
 /** For a folder where memtrial is not installed. It is asked only when Vite has found nothing. */
 const findOurselves: Vite.Plugin = {
   name: 'memtrial:self',
@@ -101,5 +104,9 @@ async function startImporter(): Promise<Vitest> {
   const { createVitest } = await import('vitest/node')
   const resolved = await loadViteConfig()
   const config = await withProjectConfig(resolved, { logLevel: 'silent' })
-  return createVitest('test', { root: resolved.root, config: false, watch: false }, config)
+  return createVitest(
+    'test',
+    { root: resolved.root, config: false, watch: false, ...NO_CACHES },
+    config,
+  )
 }
