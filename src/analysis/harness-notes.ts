@@ -12,7 +12,7 @@ const BARE_ABSTENTION = /^\W*no information (?:is )?available\W*$/i
 export function departuresOf(manifest: Manifest, records: readonly SlimRecord[]): string[] {
   const { profile, fingerprint, adapter, until, split } = manifest
   if (!profile) return []
-  const { topK, answerer, judge, judgeModel, judgeVotes } = fingerprint
+  const { topK, contextBudget, answerer, judge, judgeModel, judgeVotes } = fingerprint
   const isJudged = profile.judgeModel.length > 0 && until === 'judge'
   const hasOneStore = adapter.traits.reference !== undefined || answerer === 'adapter'
   const departures = [
@@ -20,6 +20,7 @@ export function departuresOf(manifest: Manifest, records: readonly SlimRecord[])
     ...selectionDepartures(profile, manifest, records),
     until !== 'judge' && `The run stops after the ${until} stage.`,
     !profile.topK.includes(topK) && `Top-k is ${topK}, not ${profile.topK.join(' or ')}.`,
+    contextBudget && `The memories are cut to ${formatCount(contextBudget)} tokens.`,
     Number(adapter.traits.maxTopK) < topK &&
       `The adapter gives at most ${adapter.traits.maxTopK} hits.`,
     adapter.traits.reference !== undefined && 'The adapter is a reference point, without a top-k.',

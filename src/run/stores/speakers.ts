@@ -1,6 +1,5 @@
-// Some harnesses keep a store for each speaker, in which that speaker is the user, and search both.
-import { createTracer } from '../../analysis/diagnosis/trace.ts'
 import type { Session } from '../../contract/adapter.ts'
+import type { Question } from '../../contract/benchmark.ts'
 import type { Found, Retriever } from '../answerers/answerer.ts'
 import { createRetriever, type StepView } from './retriever.ts'
 import type { Site } from './site.ts'
@@ -15,40 +14,55 @@ export function asSeenBy(owner: string | undefined, session: Session): Session {
   return { ...session, turns }
 }
 
-/** Searches every store for top-k hits of its own, and gives them store by store. */
+/** Searches every store for top-k hits of its own. The first hits come first, then the second. */
 export function joinStores(site: Site, views: StepView[]): Retriever {
   const [first] = views as [StepView]
   if (views.length === 1) return createRetriever(site, first)
-  const retrievers = views.map((view) => createRetriever(site, view))
+  const retrievers = views.map((view) => createRetriever(asOneOf(views.length, site), view))
   const isListed = views.every(({ stored }) => stored)
   const stored = isListed ? views.flatMap((view) => view.stored ?? []) : null
-  const trace = createTracer(site.history.slice(0, first.sessionCount), stored, first.index)
+  const whole = createRetriever(site, { ...first, stored })
 
-  const fromAll =
-    (method: 'search' | 'answer' | 'added'): Retriever['search'] =>
-    async (question, query) => {
-      const parts: Found[] = []
-      for (const retriever of retrievers) parts.push(await retriever[method](question, query))
-      const memories = parts.flatMap((part, at) =>
-        (part.memories ?? []).map((memory) => ({ ...memory, storeOf: site.scenario.speakers[at] })),
-      )
-      const total = (read: (fields: Found['fields']) => number | undefined): number =>
-        parts.reduce((sum, { fields }) => sum + (read(fields) ?? 0), 0)
-      const fields = {
-        memories,
-        memoryCount: memories.length,
-        trace: trace(question, memories),
-        timings: { searchMs: total(({ timings }) => timings?.searchMs) },
-        leaks: total(({ leaks }) => leaks) || undefined,
-        hitsCut: total(({ hitsCut }) => hitsCut) || undefined,
-        citationsCut: total(({ citationsCut }) => citationsCut) || undefined,
-        wholeStore: parts.every((part) => part.fields.wholeStore) || undefined,
-      }
-      return { memories, fields }
+  function join(question: Question, parts: Found['fields'][]): Found {
+    const ranked = parts.flatMap(({ memories }, at) =>
+      (memories ?? []).map((memory, rank) => {
+        memory.storeOf = site.scenario.speakers[at]
+        return { memory, rank }
+      }),
+    )
+    const memories = ranked.sort((a, b) => a.rank - b.rank).map(({ memory }) => memory)
+    const total = (read: (fields: Found['fields']) => number | undefined): number =>
+      parts.reduce((sum, fields) => sum + (read(fields) ?? 0), 0)
+    const fields = {
+      ...whole.gather(question, memories).fields,
+      timings: { searchMs: total(({ timings }) => timings?.searchMs) },
+      leaks: total(({ leaks }) => leaks) || undefined,
+      hitsCut: total(({ hitsCut }) => hitsCut) || undefined,
+      citationsCut: total(({ citationsCut }) => citationsCut) || undefined,
+      wholeStore: parts.every(({ wholeStore }) => wholeStore) || undefined,
     }
-  const gather: Retriever['gather'] = (question, memories) => ({
-    memories,
-    fields: { memories, memoryCount: memories.length, trace: trace(question, memories) },
-  })
-  return { gather, search: fromAll('search'), answer: fromAll('answer'), added: fromAll('added') }
+    return { memories, fields }
+  }
+
+  async function search(question: Question, query?: string): Promise<Found> {
+    const parts: Found['fields'][] = []
+    for (const retriever of retrievers) parts.push((await retriever.search(question, query)).fields)
+    const { memories, fields } = join(question, parts)
+    const swept = Object.keys(parts[0]?.sweptSearches ?? {}).map((topK) => {
+      const smaller = parts.map(({ sweptSearches }) => sweptSearches?.[topK] ?? {})
+      return [topK, join(question, smaller).fields]
+    })
+    const sweptSearches = swept.length > 0 ? Object.fromEntries(swept) : undefined
+    return { memories, fields: { ...fields, sweptSearches } }
+  }
+
+  return { ...whole, search }
+}
+
+/** The stores share the context budget. One store's miss may be another's hit, so none is probed. */
+function asOneOf(count: number, site: Site): Site {
+  const { settings } = site.setup
+  const contextBudget = settings.contextBudget && Math.ceil(settings.contextBudget / count)
+  const shared = { ...settings, contextBudget, probeDepth: undefined }
+  return { ...site, setup: { ...site.setup, settings: shared } }
 }

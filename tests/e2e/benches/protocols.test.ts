@@ -65,8 +65,10 @@ test('a store for each speaker is filled, kept, searched for its own top-k and c
 
   await project.vitest(['benches/locomo'], { MEMTRIAL_STORES: kept.folder })
   expect(project.lastRun().records[0].memories).toEqual(
-    [first, first, second, second].map((name) => ({ text: name, storeOf: name })),
+    [first, second, first, second].map((name) => ({ text: name, storeOf: name })),
   )
+
+  expect(project.lastRun().summary.metrics.textRecall.value).toBe(0)
 
   await project.cli(['clear', kept.folder, '--yes'])
   const cleared = kept.lines('stores.jsonl').filter(({ status }) => status === 'cleared')

@@ -33,6 +33,7 @@ describe('departures from a profile', () => {
     [{ judgeModel: 'gpt-4o' }, 'The judge model is gpt-4o, not gpt-4o-mini.'],
     [{ judge: 'lexical', judgeModel: null }, 'The judge is lexical, not the published one.'],
     [{ answerParams: { temperature: 1 } }, 'The answer requests also have {"temperature":1}.'],
+    [{ contextBudget: 500 }, 'The memories are cut to 500 tokens.'],
     [{ judgeVotes: 3 }, 'Each answer is judged 3 times, not once.'],
   ])('%j is one', (change, sentence) => {
     const fingerprint = { ...faithful.fingerprint, ...change }
