@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { type Command, InvalidArgumentError } from 'commander'
+import { type Command } from 'commander'
 import { HISTORY_MARK } from '../../reporters/history/html.ts'
 import { writeHistory } from '../../reporters/history/write.ts'
 import { counted } from '../../reporters/text/plain.ts'
@@ -11,12 +11,10 @@ import { explaining } from '../../src/support/disk.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { oneLine } from '../../src/support/terminal-text.ts'
 
-const DEFAULT_COMPARISONS = 5
-
 interface Options {
   out?: string
   open?: boolean
-  comparisons: number
+  compareAll?: boolean
 }
 
 export function register(program: Command): void {
@@ -25,14 +23,9 @@ export function register(program: Command): void {
     .description('write one page of all runs, with their trends across commits')
     .argument('[folder]', "the results folder (default: the project's)")
     .option('-o, --out <file>', 'where to write it (default: index.html in the folder)')
-    .option(
-      '--comparisons <count>',
-      'how many of the newest runs to compare with the run before, question by question, or "all"',
-      parseCount,
-      DEFAULT_COMPARISONS,
-    )
+    .option('--compare-all', 'compare every run with the one before question by question, not only the newest')
     .option('--open', 'open it in the browser')
-    .action(async (given: string | undefined, { out, open, comparisons }: Options) => {
+    .action(async (given: string | undefined, { out, open, compareAll }: Options) => {
       const folder = given ?? (await resultsFolder())
       if (!explaining(folder, () => statSync(folder)).isDirectory()) {
         throw new UserError(
@@ -45,16 +38,10 @@ export function register(program: Command): void {
         throw new UserError(`${folder} has no runs. Run a benchmark, or name the results folder.`)
       }
       const file = out ?? defaultPage(folder)
-      writeHistory(history, resolve(file), comparisons)
+      writeHistory(history, resolve(file), { compareAll })
       console.error(`Wrote ${oneLine(file)}, with ${counted(history.runs.length, 'run')}.`)
       if (open) openPage(file)
     })
-}
-
-function parseCount(text: string): number {
-  if (text === 'all') return Infinity
-  if (/^\d+$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('Give a whole number, or "all".')
 }
 
 async function resultsFolder(): Promise<string> {

@@ -39,7 +39,7 @@ export function historyHtml(
       <h2 class="benchmark">${titleOf(own)}</h2>
       ${trends(name, own)}
       <div class="card">
-        <h3>${counted(own.length, 'run')}, newest first</h3>
+        <h3>${counted(own.length, 'run')}${own.length > 1 && ', newest first'}</h3>
         <ol class="runs">${own.toReversed().map((run) => runRow(run, linksOf(run)))}</ol>
         <button type="button" class="wide all-runs" hidden>Show all</button>
       </div>

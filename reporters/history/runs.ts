@@ -88,6 +88,6 @@ function summaryChange(run: PastRun, previous: PastRun): Html {
       ${htmlTable('Metrics', { head: ['Metric', ...columns], rows: metrics })}
       ${htmlTable('Categories', { head: ['Category', ...columns], rows: categories })}
     </div>
-    ${hint(`Against ${previous.manifest.run}, from the summaries. To see the questions that changed, run memtrial view --comparisons all.`)}
+    ${hint(`Against ${previous.manifest.run}, from the summaries. To see the questions that changed, run memtrial view --compare-all.`)}
   </div>`
 }

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { compareRuns } from '../../src/analysis/compare/compare.ts'
 import type { History, PastRun } from '../../src/analysis/compare/history.ts'
 import { FILES, readRun } from '../../src/results/run-folder.ts'
-import { writeUserFile } from '../../src/support/disk.ts'
+import { MEGABYTE, writeUserFile } from '../../src/support/disk.ts'
 import { isUserError } from '../../src/support/errors.ts'
 import { hashOf } from '../../src/support/hash.ts'
 import { packageVersion } from '../../src/support/package.ts'
@@ -11,15 +11,19 @@ import { formatComparison } from '../comparison.ts'
 import { linkTo } from '../content/links.ts'
 import { historyHtml } from './html.ts'
 
-/**
- * Writes the page, and beside it the comparisons of the newest runs. Those read every record, so
- * their number is limited, and one that was written before is kept.
- */
-export function writeHistory(history: History, file: string, comparisons: number): void {
+// Comparing reads every record, so this much of them keeps the command to a few seconds.
+const RECORD_BYTES = 100 * MEGABYTE
+/** What even the smallest run counts for. */
+const LEAST_RUN_BYTES = MEGABYTE
+
+/** Writes the page, and beside it the newest runs' comparisons. One written before is kept. */
+export function writeHistory(history: History, file: string, { compareAll = false }): void {
   const folder = dirname(file)
   const pathOf = (run: PastRun): string => comparisonPath(run, join(folder, 'comparisons'))
-  const compared = history.runs.filter(({ previous }) => previous).reverse()
-  for (const run of compared.slice(0, comparisons)) {
+  let bytesLeft = compareAll ? Infinity : RECORD_BYTES
+  for (const run of history.runs.toReversed()) {
+    if (!run.previous || bytesLeft <= 0) continue
+    bytesLeft -= weightOf(run) + weightOf(run.previous)
     if (!existsSync(pathOf(run))) writeComparison(run, pathOf(run))
   }
 
@@ -30,6 +34,11 @@ export function writeHistory(history: History, file: string, comparisons: number
     comparison: run.previous && linkIfThere(pathOf(run)),
   }))
   writeUserFile(file, page)
+}
+
+function weightOf({ folder }: PastRun): number {
+  const bytes = statSync(join(folder, FILES.records), { throwIfNoEntry: false })?.size ?? 0
+  return Math.max(LEAST_RUN_BYTES, bytes)
 }
 
 /** The name changes with anything that would change the page. */

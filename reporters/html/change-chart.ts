@@ -9,7 +9,7 @@ import { formatChange, formatChangeInterval, formatValue } from '../text/plain.t
 import { barRow, percent, whisker } from './bars.ts'
 import { hint } from './document.ts'
 
-const KEY = 'With 95% intervals. A bar is grey where its interval includes no change.'
+const KEY = 'With 95% intervals. A bar is grey where its interval includes zero.'
 
 /** A bar per category, from zero in the middle. `place` is what its links to questions share. */
 export function changeChart(

@@ -45,6 +45,8 @@ export interface PageCase {
   /** An ungraded rubric's nuggets have no score. */
   nuggets?: { text: string; score?: number; reason?: string }[]
   evidence?: { turnIds?: string[]; sessionIds?: string[] }
+  /** An agent's searches, each with the positions of its hits. */
+  queries?: { text: string; hits: number[]; time: string }[]
   /** Like a memory, a quote is written once. */
   quotes: (PageQuote | number)[]
   hits: PageHit[]

@@ -24,7 +24,7 @@ import { changeChart } from './change-chart.ts'
 import { aboutScores, card, hint, notice, titleBlock } from './document.ts'
 import { retrievalCards } from './retrieval.ts'
 
-const TILE_METRICS = ['auditedAccuracy', 'evidenceRecall', 'textRecall', 'contextTokens']
+const TILE_METRICS = ['auditedAccuracy', 'contextTokens']
 
 /** The first screen: the headline, what qualifies it, and the charts. */
 export function overview(summary: Summary, manifest: Manifest, change?: BaselineChange): Html {
@@ -74,8 +74,9 @@ function tile(name: string, value: string, remark: string): Html {
 
 function tiles(summary: Summary, specs: MetricSpec[]): Content {
   const { search } = summary.latency
+  const recall = summary.metrics.evidenceRecall?.n ? 'evidenceRecall' : 'textRecall'
   const metrics = specs
-    .filter(({ name }) => TILE_METRICS.includes(name))
+    .filter(({ name }) => name === recall || TILE_METRICS.includes(name))
     .map((spec) => {
       const measurement = measurementOf(summary, spec)
       const value = formatValue(measurement.value, spec)

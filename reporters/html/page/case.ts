@@ -13,7 +13,7 @@ import {
   titledList,
 } from './dom.ts'
 import { evidenceList } from './evidence.ts'
-import { hitChanges, hitList } from './hits.ts'
+import { hitChanges, hitList, queryList } from './hits.ts'
 import type { Case, Change } from './load.ts'
 
 const VERDICT_LABELS: Record<Verdict, string> = {
@@ -60,9 +60,11 @@ function caseBody(item: Case): Node {
     isLong(question) && element('div', 'answers', box('Question', question)),
     element('div', 'answers', box('Gold', gold), !change?.before && box('Answer', answer)),
     change && sides(item, change),
+    scoreList(item),
     choiceList(item),
     !change?.before && [remarkList(item), nuggetList(item)],
     evidenceList(item),
+    !change?.before && queryList(item),
     (change?.before && hitChanges(change.before, item)) ?? hitList(item),
     element('p', 'hint', link({ ...(pair && { pair }), case: id }, 'Link to this question')),
   )
@@ -74,19 +76,12 @@ function box(label: string, text: string | undefined): Child {
   )
 }
 
-function sides(item: Case, change: Change): Child {
-  const [earlier, later] = change.sides
-  return [
-    change.before &&
-      element('div', 'answers sides', side(earlier, change.before), side(later, item)),
-    scoreTable(item, change),
-    !change.before &&
-      element(
-        'p',
-        'hint',
-        'A baseline file has scores only. Against a run folder, this shows its answer and hits too.',
-      ),
-  ]
+function sides(item: Case, { sides: [earlier, later], before }: Change): Child {
+  const absence =
+    'A baseline file has scores only. Against a run folder, this shows its answer and hits too.'
+  return before
+    ? element('div', 'answers sides', side(earlier, before), side(later, item))
+    : element('p', 'hint', absence)
 }
 
 function side(label: string, item: Case): Child {
@@ -99,30 +94,30 @@ function side(label: string, item: Case): Child {
     cause && element('small', '', element('i', `swatch ${cause.name}`), cause.text),
     remarkList(item),
     nuggetList(item),
+    queryList(item),
   )
 }
 
-function scoreTable({ scores }: Case, change: Change): Child {
-  const heads = change.sides.map((name) => element('th', 'number', name))
-  const rows = Object.keys({ ...scores, ...change.scores }).map((name) => {
-    const [before, after] = [change.scores[name], scores[name]].map(shortNumber)
-    const cells = [before, after].map((value) => element('td', 'number', value))
-    const hasChanged = before !== after && name in change.scores
-    return element('tr', hasChanged ? 'changed' : '', element('th', 'words', name), cells)
-  })
-  const head = element('thead', '', element('tr', '', element('th', 'words', 'Score'), heads))
-  return element('div', 'table scores', element('table', '', head, element('tbody', '', rows)))
+/** The score that a change is measured by comes first, and else the accuracy. */
+function scoreList({ scores, change }: Case): Child {
+  const all = { ...scores, ...change?.scores }
+  const names = new Set([...(change?.scoreNames ?? ['accuracy']), ...Object.keys(all)])
+  const items = [...names]
+    .filter((name) => name in all)
+    .map((name) => {
+      const [before, after] = [change?.scores[name], scores[name]].map(shortNumber)
+      const hasChanged = change && name in change.scores && before !== after
+      const value = element('b', '', hasChanged && `${before} → `, after)
+      return element('li', hasChanged ? 'changed' : '', `${name} `, value)
+    })
+  return element('ul', 'scores', items)
 }
 
-function remarkList({ remarks, scores, change, flip }: Case): Child {
-  const values = Object.entries(scores).map(([name, value]) => `${name} ${shortNumber(value)}`)
-  const isTabled = change || flip
-  const all =
-    isTabled || values.length === 0 ? remarks : [['Scores', values.join(' · ')], ...remarks]
+function remarkList({ remarks }: Case): Child {
   return element(
     'dl',
     'remarks',
-    all.map(([label, text]) => [element('dt', '', label), element('dd', '', passage(text ?? ''))]),
+    remarks.map(([label, text]) => [element('dt', '', label), element('dd', '', passage(text))]),
   )
 }
 

@@ -22,15 +22,17 @@ function sourceItem(item: Case, source: PageQuote): Child {
   const session = conversationOf(item.scenario)?.sessions.find(({ id, turns }) =>
     turnId === undefined ? id === source.sessionId : turns.some(([id]) => id === turnId),
   )
+  const { before } = item.change ?? {}
+  // Records of the first release have no quotes, but a hit may be just that turn.
+  const hit = [...item.hits, ...(before?.hits ?? [])].find(({ turnIds }) => turnId && turnIds?.join() === turnId)
   // A record quotes only the start of a long turn.
-  const [, speaker = source.speaker, text = source.text] =
+  const [, speaker = source.speaker, text = source.text ?? hit?.text] =
     session?.turns.find(([id]) => id === turnId) ?? []
   const target = turnId === undefined ? { session: session?.id ?? '' } : { turn: turnId }
-  const { before } = item.change ?? {}
   const [now, then] = [item, before].map((side) => side && describeRank(side, source))
   const body = [
     annotation && element('div', 'point', passage(annotation)),
-    text !== undefined && passage(text, element('b', '', `${speaker}: `)),
+    text !== undefined && passage(text, speaker && element('b', '', `${speaker}: `)),
     facts(
       turnId === undefined ? `session ${source.sessionId}` : `turn ${turnId}`,
       estimated && 'found by its wording',

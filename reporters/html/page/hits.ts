@@ -25,6 +25,21 @@ function hitItem(item: Case, at: number, lead: Child, remark?: Child): HTMLEleme
   return element('li', mark ? 'evidence' : '', lead, element('div', '', passage(text), smallPrint))
 }
 
+/** What an agent searched for. The numbers are those of the list of memories. */
+export function queryList(item: Case): Child {
+  if (!item.queries) return undefined
+  const items = item.queries.map(({ text, hits, time }, at) => {
+    const numbers = hits.map((hit, place) => [
+      place > 0 && ', ',
+      evidenceMark(item, hit) ? element('b', 'mark', `${hit + 1} (evidence)`) : `${hit + 1}`,
+    ])
+    const found = element('span', '', 'found ', hits.length > 0 ? numbers : 'nothing')
+    const body = element('div', '', passage(text), facts(found, time))
+    return element('li', '', element('span', 'rank', `${at + 1}`), body)
+  })
+  return titledList(`The agent’s searches (${items.length})`, items)
+}
+
 export function hitList(item: Case): Child {
   if (item.memoryCount === undefined) return undefined
   const items = item.hits.map((_, at) => hitItem(item, at, element('span', 'rank', `${at + 1}`)))
