@@ -1,35 +1,37 @@
 import { CAUSE_LABELS } from '../../src/analysis/diagnosis/cause.ts'
-import type { Group, Summary } from '../../src/contract/summary.ts'
+import type { CauseTotal, Group, Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
-import { causesOf, pointsOf } from '../content/causes.ts'
+import { causesOf, causeWords, pointsOf } from '../content/causes.ts'
 import { type Content, type Html, html } from '../text/html.ts'
 import { counted } from '../text/plain.ts'
 import { barRow, percent } from './bars.ts'
-
-export function causeChart(summary: Summary): Content {
-  const causes = causesOf(summary)
-  if (causes.length === 0) return null
-  const largest = Math.max(...causes.map(([, { cost }]) => cost)) || 1
-  const rows = causes.map(([name, total]) => {
-    const estimated = total.estimated > 0 ? `, ${formatCount(total.estimated)} estimated` : ''
-    const bar = {
-      label: CAUSE_LABELS[name],
-      remark: `${counted(total.count, 'question')}${estimated}`,
-      href: `#cause=${name}`,
-    }
-    const shape = html`<span class="track bare" aria-hidden="true">
-      <i class="fill ${name}" style="width:${percent(total.cost / largest)}"></i>
-    </span>`
-    return barRow(bar, shape, [pointsOf(total), 'points'])
-  })
-  return html`<ul class="bars">${rows}</ul>`
-}
 
 const PARTIAL_CREDIT = ['partial-credit', 'right, but not in full'] as const
 /** Less would be shown as 0.0 points. */
 const LEAST_COST = 0.0005
 
 type Part = [kind: string, label: string, cost: number]
+
+export function causeChart(summary: Summary): Content {
+  const totals = new Map<string, CauseTotal>(causesOf(summary))
+  if (totals.size === 0) return null
+  const parts = partsOf(summary, causeWords(summary).metric)
+  const largest = Math.max(...parts.map(([, , cost]) => cost)) || 1
+  const rows = parts.map(([kind, label, cost]) => {
+    const total = totals.get(kind)
+    const estimated = total?.estimated ? `, ${formatCount(total.estimated)} estimated` : ''
+    const bar = {
+      label,
+      remark: total && `${counted(total.count, 'question')}${estimated}`,
+      href: total && `#cause=${kind}`,
+    }
+    const shape = html`<span class="track bare" aria-hidden="true">
+      <i class="fill ${kind}" style="width:${percent(cost / largest)}"></i>
+    </span>`
+    return barRow(bar, shape, [pointsOf({ cost }), 'points'])
+  })
+  return html`<ul class="bars">${rows}</ul>`
+}
 
 /** A group's causes, and what else it lacks of the metric that they are costed in. */
 function partsOf(group: Group, metric: string): Part[] {

@@ -54,7 +54,7 @@ export function createHitWriter(
 }
 
 function shortScore(score: number): number {
-  return Math.abs(score) < 0.01 ? score : Math.round(score * 1e4) / 1e4
+  return Math.abs(score) < 0.01 ? Number(score.toPrecision(4)) : Math.round(score * 1e4) / 1e4
 }
 
 function hasSameOrigin(a: PageMemory, b: PageMemory): boolean {
