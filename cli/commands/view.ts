@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { type Command } from 'commander'
+import type { Command } from 'commander'
 import { HISTORY_MARK } from '../../reporters/history/html.ts'
 import { writeHistory } from '../../reporters/history/write.ts'
 import { counted } from '../../reporters/text/plain.ts'
@@ -23,7 +23,10 @@ export function register(program: Command): void {
     .description('write one page of all runs, with their trends across commits')
     .argument('[folder]', "the results folder (default: the project's)")
     .option('-o, --out <file>', 'where to write it (default: index.html in the folder)')
-    .option('--compare-all', 'compare every run with the one before question by question, not only the newest')
+    .option(
+      '--compare-all',
+      'compare every run with the one before question by question, not only the newest',
+    )
     .option('--open', 'open it in the browser')
     .action(async (given: string | undefined, { out, open, compareAll }: Options) => {
       const folder = given ?? (await resultsFolder())

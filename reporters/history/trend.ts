@@ -93,7 +93,7 @@ function line({ adapter, runs }: Series, index: number, { spec, xOf, yOf }: Plot
   // A polyline takes no percentages, so it is drawn in a unit square that is stretched.
   const corners = points.map(({ x, y }) => `${x.toFixed(4)},${y.toFixed(4)}`).join(' ')
   return html`<g class="series colour-${index % COLOURS}">
-    <svg viewBox="0 0 1 1" preserveAspectRatio="none"><polyline points="${corners}"/></svg>${dots}
+    <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true"><polyline points="${corners}"/></svg>${dots}
   </g>`
 }
 

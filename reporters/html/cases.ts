@@ -71,7 +71,11 @@ function pageCase(record: CaseRecord, omissions: Omissions): Omit<PageCase, 'hit
         reason: fit(reason),
       })) ?? rubric?.map((text) => ({ text: fit(text) })),
     evidence: record.evidence,
-    queries: record.queries?.map(({ text, hits, ms }) => ({ text: fit(text), hits, time: formatDuration(ms) })),
+    queries: record.queries?.map(({ text, hits, ms }) => ({
+      text: fit(text),
+      hits,
+      time: formatDuration(ms),
+    })),
     evidenceHits: record.evidenceHits,
     textRanks: record.pieces?.map(({ id, rank, textRank }) => [id, rank ?? textRank ?? 0]),
     memoryCount: record.memoryCount ?? record.memories?.length,

@@ -9,7 +9,7 @@ import { launchChromium } from './chromium.js'
 
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true }
 
-/** Gives a function that opens markup from disk. An error or a request fails the test. */
+/** Gives a function that opens markup, or a file's URL. An error or a request fails the test. */
 export function useBrowser() {
   let browser: Browser
   beforeAll(async () => {
@@ -20,13 +20,13 @@ export function useBrowser() {
   return async (markup, { hash = '', ...options } = {}) => {
     const folder = mkdtempSync(join(tmpdir(), 'memtrial-page-'))
     const file = join(folder, 'report.html')
-    writeAtomically(file, markup)
-    const url = pathToFileURL(file).href
+    if (!(markup instanceof URL)) writeAtomically(file, markup)
+    const url = markup instanceof URL ? markup.href : pathToFileURL(file).href
     const page = await browser.newPage({ offline: true, ...options })
     const faults = []
     page.on('pageerror', (error) => faults.push(error.message))
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()))
-    page.on('request', (request) => request.url() !== url && faults.push(request.url()))
+    page.on('request', (request) => !request.isNavigationRequest() && faults.push(request.url()))
     onTestFinished(async () => {
       await page.close()
       rmSync(folder, { recursive: true })
@@ -41,4 +41,12 @@ export function useBrowser() {
 export async function overflowOf(page) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth)
   return width - page.viewportSize().width
+}
+
+export function expectMatches(page, count) {
+  return expect.poll(() => page.locator('#matches').innerText()).toMatch(new RegExp(`^${count} of`))
+}
+
+export function focusedText(page) {
+  return page.evaluate(() => document.activeElement.textContent)
 }

@@ -3,20 +3,12 @@ import { formatComparison } from '../../reporters/comparison.ts'
 import { formatHtml } from '../../reporters/html/index.ts'
 import { FAILED_GATE, makeComparison, makeRecords, makeRun } from '../quick/reporters/fixtures.ts'
 import { comparisonWithText, FOREIGN_TEXTS, runWithText } from '../quick/reporters/foreign-text.ts'
-import { overflowOf, PHONE, useBrowser } from './pages.ts'
+import { expectMatches, focusedText, overflowOf, PHONE, useBrowser } from './pages.ts'
 
 const open = useBrowser()
 
 function openRun(run = {}, options = {}) {
   return open(formatHtml(makeRun(run)), options)
-}
-
-function expectMatches(page, count) {
-  return expect.poll(() => page.locator('#matches').innerText()).toMatch(new RegExp(`^${count} of`))
-}
-
-function focusedText(page) {
-  return page.evaluate(() => document.activeElement.textContent)
 }
 
 async function openEveryRow(page) {
@@ -43,6 +35,12 @@ describe('the overview', () => {
       await page.getByRole('link', { name }).click()
       await expectMatches(page, count)
     }
+  })
+
+  test("has the gate's verdict on a phone's first screen", async () => {
+    const page = await openRun({ summary: { gate: FAILED_GATE } }, PHONE)
+    const { y, height } = await page.getByText('Gate failed').first().boundingBox()
+    expect(y + height).toBeLessThan(PHONE.viewport.height / 2)
   })
 
   test('opens for a run in which nothing was scored', async () => {
@@ -87,6 +85,109 @@ describe('the question list', () => {
     expect(await page.locator('#cases summary').count()).toBe(120)
     await page.getByRole('searchbox').fill('boat 1539')
     await expectMatches(page, 1)
+  })
+})
+
+describe('the address', () => {
+  const openRows = (page) => page.locator('#cases [open] .question').allInnerTexts()
+
+  test('follows filters, search, question and conversation, through a reload and Back', async () => {
+    const page = await openRun()
+    await page.getByLabel('Verdict').selectOption('wrong')
+    await page.getByRole('searchbox').pressSequentially('talk-2')
+    await page.getByText('moor boat 12?').click()
+    await page.getByLabel('Conversation', { exact: true }).selectOption('talk-3')
+    await page.getByRole('link', { name: 'Details' }).click()
+    expect(new URL(page.url()).hash).toBe(
+      '#verdict=wrong&text=talk-2&case=talk-2/q12&conversation=talk-3&section=details',
+    )
+
+    await page.reload()
+    await expectMatches(page, 2)
+    expect(await openRows(page)).toEqual(['Where did Ines moor boat 12?'])
+    expect(await page.locator('#scenario').inputValue()).toBe('talk-3')
+    expect(await page.evaluate(() => document.activeElement.id)).toBe('details')
+
+    await page.goBack()
+    await page.goBack()
+    await expect.poll(() => page.locator('#scenario').inputValue()).toBe('talk-0')
+    await page.goBack()
+    await expect.poll(() => openRows(page)).toEqual([])
+    await page.goBack()
+    await expectMatches(page, 10)
+    await page.goBack()
+    await expectMatches(page, 40)
+  })
+
+  test('leads to a question far down the list, and gives it the focus', async () => {
+    const page = await openRun({}, { hash: '#case=talk-4/q39' })
+    expect(await focusedText(page)).toContain('moor boat 39')
+  })
+
+  test('says what is absent', async () => {
+    const page = await openRun()
+    for (const [hash, absent, matches] of [
+      ['case=q99', 'question “q99”', 0],
+      ['group=<b>x', 'category “<b>x”', 0],
+      ['verdict=worse', 'verdict “worse”', 0],
+      ['conversation=talk-9', 'conversation “talk-9”', 40],
+      ['evidence=talk-0/q0&turn=t9', 'turn “t9”', 40],
+      ['nowhere', 'part called “nowhere”', 40],
+    ]) {
+      await page.goto(new URL(`#${hash}`, page.url()).href)
+      await expect.poll(() => focusedText(page)).toContain(`This page has no ${absent}`)
+      await expectMatches(page, matches)
+    }
+    await page.getByRole('link', { name: 'Show everything' }).click()
+    await expect.poll(() => page.getByRole('alert').count()).toBe(0)
+  })
+})
+
+describe("a question's row", () => {
+  const hash = '#case=talk-0/q0'
+  const runWith = (fields) => makeRun({ records: makeRecords(1, () => fields) })
+
+  test('quotes evidence without the conversation, and marks hits by estimate', async () => {
+    const run = runWith({
+      quotes: [{ sessionId: 'second', turnId: 't2', speaker: 'Ines', text: 'I moored it there.' }],
+      memories: [{ text: 'The marina is full' }, { text: 'Her boat is at the pier' }],
+      evidenceHits: [1],
+      pieces: [{ id: 't2', session: 'second', age: 0, textRank: 2 }],
+      queries: [{ text: 'boat place', hits: [1], ms: 3 }],
+    })
+    const page = await open(formatHtml({ ...run, conversations: [] }), { hash })
+    expect(await page.locator('#cases li.evidence').allInnerTexts()).toEqual([
+      expect.stringMatching(/Ines: I moored it there.*rank 2 \(estimated\)/s),
+      expect.stringMatching(/Her boat is at the pier\s+evidence \(estimated\)/),
+    ])
+    expect(await page.locator('#cases .body').innerText()).toMatch(
+      /boat place\s+found 2 \(evidence/,
+    )
+  })
+
+  test('links to its annotation, which links back', async () => {
+    const quotes = [{ sessionId: 'second', annotation: 'Conflict: the boat has moved.' }]
+    const page = await open(formatHtml(runWith({ evidence: undefined, quotes })), { hash })
+    await page.getByRole('link', { name: 'Show in the conversation' }).click()
+    await page.locator('.annotation.chosen').getByRole('link', { name: 'q0' }).click()
+    expect(await focusedText(page)).toContain('moor boat 0')
+  })
+
+  test('folds long texts', async () => {
+    const memories = [{ text: 'A line\n'.repeat(1000) }]
+    const page = await open(formatHtml(runWith({ memories })), { hash })
+    const height = async () => (await page.locator('#cases [open]').boundingBox()).height
+    expect(await height()).toBeLessThan(800)
+    await page.getByRole('button', { name: 'Show all 7,000 characters' }).click()
+    expect(await height()).toBeGreaterThan(10_000)
+  })
+
+  test('lists the choices', async () => {
+    const details = { choices: ['Pier', 'Marina'], chosen: 'b', right: 'a' }
+    const page = await open(formatHtml(runWith({ details })), { hash })
+    const text = await page.locator('#cases .body').innerText()
+    expect(text).toMatch(/Choices\s+a\s+Pier\s+the right one\s+b\s+Marina\s+chosen/)
+    expect(text).not.toContain('{')
   })
 })
 

@@ -24,7 +24,9 @@ function sourceItem(item: Case, source: PageQuote): Child {
   )
   const { before } = item.change ?? {}
   // Records of the first release have no quotes, but a hit may be just that turn.
-  const hit = [...item.hits, ...(before?.hits ?? [])].find(({ turnIds }) => turnId && turnIds?.join() === turnId)
+  const hit = [...item.hits, ...(before?.hits ?? [])].find(
+    ({ turnIds }) => turnId && turnIds?.join() === turnId,
+  )
   // A record quotes only the start of a long turn.
   const [, speaker = source.speaker, text = source.text ?? hit?.text] =
     session?.turns.find(([id]) => id === turnId) ?? []
