@@ -219,7 +219,7 @@ export function answer(question, claims) {
     if (!(first.day < second.day)) refuse(found)
     return result(/earlier/.test(question) ? first.value : second.day - first.day)
   }
-  if (/date/.test(question)) {
+  if (/\bdate\b/.test(question)) {
     const date = new Date(exactly(1, found)[0].day * DAY_MS)
     return result(date.toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' }))
   }
