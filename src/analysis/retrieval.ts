@@ -10,7 +10,7 @@ const QUARTERS = ['newest quarter', 'second quarter', 'third quarter', 'oldest q
 const TURN_COUNTS = ['1', '2', '3 or more']
 
 // Benchmarks have milder gaps of their own, so only a wide one on enough evidence points to a defect.
-const MAX_GAP_RATIO = 0.5
+const MAX_GAP_RATIO = 0.25
 const MIN_GAP = 0.2
 const MIN_GAP_PIECES = 20
 
