@@ -1,9 +1,10 @@
 import { nameAt } from '../../src/config/sweep.ts'
 import type { MetricSpec } from '../../src/contract/record.ts'
+import { addKnown } from '../../src/contract/spend.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import type { Run } from '../../src/results/run-folder.ts'
 import { groupBy } from '../../src/support/collections.ts'
-import { formatDuration, formatValue, NO_VALUE, type Table } from '../text/plain.ts'
+import { formatDuration, formatUsd, formatValue, NO_VALUE, type Table } from '../text/plain.ts'
 import { axisOf, INTERVAL_HEAD, intervalCell, labelOf, measurementOf } from './metrics.ts'
 import { notesOf, setupOf } from './run.ts'
 
@@ -94,6 +95,12 @@ const COSTS: Measure[] = [
     title: 'Time to ingest one history (p50)',
     of: ({ latency }) => latency.ingest?.p50Ms ?? null,
     format: formatDuration,
+  },
+  {
+    name: 'Backend cost',
+    title: "Cost of the backend's model calls",
+    of: ({ tokens: { backend } }) => addKnown(backend?.costUsd ?? null, backend?.savedUsd ?? null),
+    format: formatUsd,
   },
 ]
 

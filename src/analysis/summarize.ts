@@ -10,7 +10,7 @@ import type { Counts, Group, Latency, Summary } from '../contract/summary.ts'
 import { countReplaced } from '../results/usage.ts'
 import { groupBy } from '../support/collections.ts'
 import { withoutIds } from '../support/errors.ts'
-import { causeMetricOf, totalCauses } from './diagnosis/cause.ts'
+import { causeScaleOf, totalCauses } from './diagnosis/cause.ts'
 import { departuresOf, judgeNotes, protocolNotes } from './harness-notes.ts'
 import { analyzeRetrieval } from './retrieval.ts'
 import { agentNotes, countSearches, searchNotes } from './searches.ts'
@@ -29,11 +29,11 @@ export function summarize(
   spend: SpendEntry[] = [],
 ): Figures {
   const { fingerprint, metrics: specs } = manifest
-  const causeMetric = causeMetricOf(manifest)
+  const causeScale = causeScaleOf(manifest)
   const groupOf = (members: SlimRecord[]): Group => ({
     counts: countsOf(members),
     metrics: Object.fromEntries(specs.map((spec) => [spec.name, measure(spec, specs, members)])),
-    causes: totalCauses(members, causeMetric),
+    causes: totalCauses(members, causeScale),
   })
   const groupsOf = (names: string[]): Record<string, Group> => {
     const groups = names.map((name) => ({
@@ -62,7 +62,7 @@ export function summarize(
     contextBudget: fingerprint.contextBudget,
     profile: manifest.profile && { name: manifest.profile.name, departures },
     headline: headlineOf(manifest, records),
-    causeMetric,
+    causeMetric: causeScale.score,
     fallbacks: manifest.fallbacks,
     notes: [
       ...manifest.notes,

@@ -97,8 +97,11 @@ async function open(
   const journal = openJournal(folder, stop)
   spend.keepIn(folder)
   const isResumed = cases.some(({ id }) => journal.records.has(id))
+  // The run that a replay starts from may have made up its missing searches since.
+  const lacksHits = (id: string): boolean =>
+    setup.replay !== undefined && !isSearched(journal.records.get(id) as CaseRecord)
   const fresh = cases.filter(
-    ({ id, scenario }) => !journal.records.has(id) || restarted.has(scenario),
+    ({ id, scenario }) => !journal.records.has(id) || restarted.has(scenario) || lacksHits(id),
   )
   seedRecords(journal, fresh, setup.replay)
   options.onFolder(folder)

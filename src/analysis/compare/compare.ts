@@ -2,7 +2,7 @@ import type { Manifest, MetricSpec, SlimRecord } from '../../contract/record.ts'
 import type { Summary } from '../../contract/summary.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
-import { causeMetricOf, totalCauses } from '../diagnosis/cause.ts'
+import { causeScaleOf, totalCauses } from '../diagnosis/cause.ts'
 import { recallCurve } from '../retrieval.ts'
 import { estimate } from '../stats/estimate.ts'
 import { findMetric, scoresBehind, stageOf } from '../stats/metric.ts'
@@ -63,8 +63,8 @@ export function compareRuns(runs: readonly Run[], metric?: string): Comparison {
 /** The first release costed all causes in accuracy, whatever the headline. */
 function withCauseMetric({ summary, manifest, records }: Run): Summary {
   if (summary.causeMetric !== undefined) return summary
-  const causeMetric = causeMetricOf(manifest)
-  return { ...summary, causeMetric, causes: totalCauses(records, causeMetric) }
+  const scale = causeScaleOf(manifest)
+  return { ...summary, causeMetric: scale.score, causes: totalCauses(records, scale) }
 }
 
 function entriesOf(runs: readonly Run[]): [Entry, ...Entry[]] {

@@ -1,6 +1,7 @@
 import { CAUSES, type Cause, type Manifest, type SlimRecord } from '../../contract/record.ts'
 import type { Group } from '../../contract/summary.ts'
 import { isAbstention } from '../../scoring/lexical.ts'
+import { groupBy } from '../../support/collections.ts'
 import { rangeOf, TOLERANCE } from '../stats/metric.ts'
 
 export const CAUSE_LABELS: Record<Cause['name'], string> = {
@@ -46,23 +47,39 @@ export function causeOf(record: SlimRecord): Cause | undefined {
   return retrieved === null ? certain('unknown') : { name: 'misused', estimated }
 }
 
-/** What causes are costed in: the headline if that is a plain share, and recall without a judge. */
-export function causeMetricOf({ until, metrics, headline }: Manifest): string {
-  if (until !== 'judge') return 'recall'
+/** What causes are costed in. With `isMacro`, every category weighs the same. */
+export interface CauseScale {
+  score: string
+  isMacro?: boolean
+}
+
+const ACCURACY: CauseScale = { score: 'accuracy' }
+
+/** The headline if that is a plain share, and recall without a judge. */
+export function causeScaleOf({ until, metrics, headline }: Manifest): CauseScale {
+  if (until !== 'judge') return { score: 'recall' }
   const spec = metrics.find(({ name }) => name === headline)
   const isMean = spec?.kind === 'mean' || spec?.kind === 'macro'
-  const isShare = isMean && !spec.lowerIsBetter && String(rangeOf(spec)) === '0,1'
-  return isShare ? (spec.score ?? spec.name) : 'accuracy'
+  if (!isMean || spec.lowerIsBetter || String(rangeOf(spec)) !== '0,1') return ACCURACY
+  return { score: spec.score ?? spec.name, isMacro: spec.kind === 'macro' }
 }
 
 /** The wrong answers by cause, with how much of a score each cause costs. */
-export function totalCauses(records: readonly SlimRecord[], score = 'accuracy'): Group['causes'] {
+export function totalCauses(
+  records: readonly SlimRecord[],
+  { score, isMacro } = ACCURACY,
+): Group['causes'] {
   const graded = records.filter(({ status, correct }) => status === 'scored' && correct !== null)
   if (graded.length === 0) return totalMisses(records.filter(isSearchOnly))
-  const withScore = graded.filter(({ scores }) => scores[score] !== undefined).length
-  const costOf = ({ scores: { [score]: value } }: SlimRecord): number => {
-    if (withScore === 0) return 1 / graded.length
-    return value === undefined ? 0 : (1 - value) / withScore
+  const groupOf = ({ category }: SlimRecord): string => (isMacro ? category : '')
+  const groups = groupBy(
+    graded.filter(({ scores }) => scores[score] !== undefined),
+    groupOf,
+  )
+  const costOf = (record: SlimRecord): number => {
+    if (groups.size === 0) return 1 / graded.length
+    const peers = groups.get(groupOf(record))?.length ?? 1
+    return (1 - (record.scores[score] ?? 1)) / peers / groups.size
   }
   return totalsOf(
     graded.flatMap((record) => {

@@ -72,3 +72,10 @@ test('a list of top-k values ingests once, searches with each, and ends in one t
   expect(output).not.toContain('Category')
   expect(readdirSync(project.path('results', 'leaderboards'))).toHaveLength(3)
 })
+
+test('a sweep whose searches failed is finished by the same command', async () => {
+  const project = factsProject({ topK: [1, 5], limit: 3, retries: 0 })
+  expect((await project.vitest(['benches/locomo'], { FAILING: '1' })).code).toBe(2)
+  expect((await project.vitest(['benches/locomo'])).code).toBe(0)
+  expect(project.runs().map(({ summary }) => summary.complete)).toEqual([true, true])
+})

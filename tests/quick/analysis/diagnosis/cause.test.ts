@@ -50,6 +50,12 @@ describe('totalCauses', () => {
     })
   })
 
+  test('weighs categories alike under a macro mean', () => {
+    const records = [right, right, right, { ...traced(1, 0), category: 'small' }]
+    const totals = totalCauses(records, { score: 'accuracy', isMacro: true })
+    expect(totals['not-retrieved'].cost).toBe(0.5)
+  })
+
   test('counts cases alike where there is no accuracy', () => {
     const records = [right, traced(1, 0)].map((record) => ({ ...record, scores: {} }))
     expect(totalCauses(records)['not-retrieved'].cost).toBe(0.5)
