@@ -128,5 +128,6 @@ function describeLost({ gate }: Summary): string {
   const lost = gate.baseline?.lost ?? []
   if (lost.length === 0) return ''
   const rest = lost.length > MAX_FLIPS_SHOWN ? ' and more, listed in report.md' : ''
-  return `Worse: ${lost.slice(0, MAX_FLIPS_SHOWN).join(', ')}${rest}.`
+  const label = gate.otherBaselines ? `Worse in ${gate.baseline?.metric}` : 'Worse'
+  return `${label}: ${lost.slice(0, MAX_FLIPS_SHOWN).join(', ')}${rest}.`
 }
