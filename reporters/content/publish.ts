@@ -112,6 +112,10 @@ export function commandOf(manifest: Manifest): string {
   const variables = [...common, ...own]
     .filter(([, value]) => value !== undefined && value !== null)
     .map(([name, value]) => `${name}=${quoted(textOf(value))}`)
+  // Only Vitest's own command takes a filter of tags.
+  const runner = filter.includes('--tags-filter')
+    ? ['vitest', 'run', `benches/${benchmark.name}`]
+    : ['memtrial', 'run', benchmark.name]
   const command =
     imported && !settings.replay
       ? [
@@ -119,7 +123,7 @@ export function commandOf(manifest: Manifest): string {
           ...['--label', adapter.label, ...(imported.partial ? ['--partial'] : [])],
           ...['--answer-field', imported.files[0]?.answerField ?? 'answer'],
         ]
-      : ['vitest', 'run', `benches/${benchmark.name}`, ...filter]
+      : [...runner, ...filter]
   return [...variables, 'npx', ...command.map(quoted)].join(' ')
 }
 
