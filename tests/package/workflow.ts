@@ -1,6 +1,6 @@
 // Runs a workflow's own commands as GitHub would, each job in a fresh clone. Its actions are
 // replaced by local equivalents, and `gh` by a script that prints its arguments.
-import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fastGlob from 'fast-glob'
 import { parse } from 'yaml'
@@ -18,20 +18,23 @@ export async function runWorkflow(repository, { isFork = false } = {}) {
     repository: 'acme/memory',
     event: { pull_request: { head, number: 7 } },
   }
-  const artifacts = emptyFolder()
+  // Every job has the same path, as on GitHub. Vitest needs that to merge blobs.
+  const [top, artifacts] = [emptyFolder(), emptyFolder()]
   const result = { code: 0, output: '' }
   for (const job of Object.values(workflow.jobs)) {
     for (const shard of job.strategy?.matrix.shard ?? [1]) {
       const context = { github, matrix: { shard }, secrets: {}, steps: { cache: {} } }
-      const { code, output } = await runJob(job, { workflow, repository, artifacts, context })
+      const { code, output } = await runJob(job, { workflow, repository, top, artifacts, context })
       Object.assign(result, { code, output: result.output + output })
     }
   }
   return result
 }
 
-async function runJob(job, { workflow, repository, artifacts, context }) {
-  const [top, tools] = [emptyFolder(), emptyFolder()]
+async function runJob(job, { workflow, repository, top, artifacts, context }) {
+  rmSync(top, { recursive: true })
+  mkdirSync(top)
+  const tools = emptyFolder()
   const cwd = join(top, workflow.defaults?.run['working-directory'] ?? '')
   mkdirSync(join(tools, 'bin'))
   writeFileSync(join(tools, 'bin', 'gh'), GH, { mode: 0o755 })
