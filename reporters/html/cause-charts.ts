@@ -34,9 +34,12 @@ export function causeChart(summary: Summary): Content {
 }
 
 /** A group's causes, and what else it lacks of the metric that they are costed in. */
-function partsOf(group: Group, metric: string): Part[] {
+function partsOf(group: Group | Summary, metric: string): Part[] {
   const parts = causesOf(group).map(([name, { cost }]): Part => [name, CAUSE_LABELS[name], cost])
-  const rest = 1 - (group.metrics[metric]?.value ?? 1) - costOf(parts)
+  // Under a macro headline, a whole run's costs are the mean of its categories' too.
+  const headline = 'headline' in group ? group.metrics[group.headline] : undefined
+  const isMacro = headline?.categories !== undefined && metric !== 'recall'
+  const rest = 1 - ((isMacro ? headline : group.metrics[metric])?.value ?? 1) - costOf(parts)
   return rest >= LEAST_COST ? [...parts, [...PARTIAL_CREDIT, rest]] : parts
 }
 
