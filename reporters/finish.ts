@@ -38,7 +38,8 @@ export function finishRun(folder: string, options: FinishOptions): Run {
   const complete = problems.length === 0
   const manifest: Manifest = {
     ...served,
-    finishedAt: complete ? new Date().toISOString() : null,
+    // Repeats are finished together, when they have been joined.
+    finishedAt: complete && !started.repeat ? new Date().toISOString() : null,
   }
   const summary: Summary = {
     ...figures,
@@ -100,6 +101,12 @@ function gateOf(
   { gate, isShard }: FinishOptions,
 ): GateResult {
   const unchecked = { thresholds: [], baseline: null }
+  if (manifest.repeat)
+    return {
+      ...unchecked,
+      status: 'skipped',
+      reason: 'This is one repeat; the gate applies to their mean.',
+    }
   if (isShard)
     return {
       ...unchecked,

@@ -18,6 +18,7 @@ import {
   selectedGroups,
 } from './content/metrics.ts'
 import { publishLines } from './content/publish.ts'
+import { repeatTable } from './content/repeats.ts'
 import { provenanceTable, titleOf } from './content/run.ts'
 import {
   backendTable,
@@ -27,7 +28,14 @@ import {
   latencyTable,
   tokenTable,
 } from './content/usage.ts'
-import { caseTable, flipTables, nuggetTable, queryTable, type Room } from './markdown/cases.ts'
+import {
+  caseTable,
+  flipTables,
+  nuggetTable,
+  queryTable,
+  type Room,
+  repeatFlipTable,
+} from './markdown/cases.ts'
 import { retrievalSection } from './markdown/retrieval.ts'
 import { gateBlock, overview } from './markdown/status.ts'
 import {
@@ -71,6 +79,11 @@ export function formatReport(
       markdownTable(groupTable('Category', selectedGroups(summary.categories), unranked)),
       markdownTable(groupTable('Tag', selectedGroups(summary.tags), unranked)),
       ...runFootnotes(summary).map(markdownText),
+    ),
+    section(
+      'Repeats',
+      markdownTable(repeatTable(summary, specs)),
+      folded('Questions that flip', repeatFlipTable(summary, records, REPORT_ROOM)),
     ),
     section(
       words.title,

@@ -58,7 +58,8 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
         })),
       )
   return adapters.map(({ label, traits }) => {
-    const { stages, note } = withEarlierSpend(estimateRun(setup, traits, cases), setup, label)
+    const { stages: once, note } = withEarlierSpend(estimateRun(setup, traits, cases), setup, label)
+    const stages = once.map((stage) => repeatedStage(stage, settings.repeats))
     const isKnown = stages.every(({ costUsd }) => costUsd !== null)
     return {
       benchmark: benchmark.name,
@@ -72,6 +73,14 @@ async function planRuns(setup: Setup): Promise<Plan['runs']> {
       notes: [...notes, note ?? [], describeCautious(stages) ?? []].flat(),
     }
   })
+}
+
+function repeatedStage(stage: StageEstimate, repeats: number): StageEstimate {
+  const amounts = Object.entries(stage).map(([name, value]) => [
+    name,
+    typeof value === 'number' ? value * repeats : value,
+  ])
+  return Object.fromEntries(amounts)
 }
 
 interface PlannedRun {

@@ -68,7 +68,7 @@ export function mergeShards(
   mkdirSync(parent, { recursive: true })
   const folder = createFolder(
     parent,
-    (first.sweep ? undefined : settings.run) ??
+    (first.sweep || first.repeat ? undefined : settings.run) ??
       first.run.replace(/-shard-\d+-of-\d+(?:-\d+)?$/, ''),
     process.pid,
   )

@@ -3,7 +3,7 @@ import { parseThresholds } from '../../src/analysis/gate/thresholds.ts'
 import { adapterEntries, adapterPath, isBuiltInAdapter } from '../../src/config/adapters.ts'
 import type { BenchFile } from '../../src/config/project.ts'
 import type { Config } from '../../src/config/settings.ts'
-import { nameAt, type Point, pointsOf } from '../../src/config/sweep.ts'
+import { nameAt, type Point, pointsOf, repeated } from '../../src/config/sweep.ts'
 import { withProjectConfig } from '../../src/config/vite.ts'
 import { groupBy } from '../../src/support/collections.ts'
 import { UserError } from '../../src/support/errors.ts'
@@ -33,7 +33,7 @@ interface Pairing extends BenchFile, Watched {
   point: Point
 }
 
-/** One Vitest project per adapter and swept value, over the bench files that it is set for. */
+/** One Vitest project per adapter, swept value and repeat, over the bench files that it is set for. */
 export async function injectBenchProjects(
   context: VitestPluginContext,
   config: Config,
@@ -118,10 +118,11 @@ async function pairingsOf({ path, benchmark }: BenchFile, config: Config): Promi
       "A replay keeps its run's top-k and split, so it cannot sweep them. Give one value, or unset MEMTRIAL_REPLAY.",
     )
   }
-  if (settings.replay) return [{ path, benchmark, label: 'replay', point: {} }]
+  const runs = repeated(points, settings.repeats)
+  if (settings.replay) return runs.map((point) => ({ path, benchmark, label: 'replay', point }))
   return adapterEntries(settings).flatMap(({ name, label }) => {
     const file = adapterPath(name, config.root)
     const adapterFile = isBuiltInAdapter(name) && file.includes('node_modules') ? undefined : file
-    return points.map((point) => ({ path, benchmark, label, point, adapterFile }))
+    return runs.map((point) => ({ path, benchmark, label, point, adapterFile }))
   })
 }

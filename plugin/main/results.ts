@@ -23,6 +23,7 @@ import {
   writeLeaderboards,
 } from './ending.ts'
 import { groupShards, mergeShards } from './merge.ts'
+import { endRepeats, groupRepeats } from './repeats.ts'
 import { isInSweep, writeSweeps } from './sweeps.ts'
 import {
   emptiedBenchmarks,
@@ -113,7 +114,12 @@ export function createResultsReporter({
         )
       : mailbox.takeRuns()
     const hasFailed = faults.length > 0 || haveOwnTestsFailed
-    const runs = started.flatMap((run) => attempt(() => finish(run, hasFailed)))
+    const ended = started.flatMap((run) => attempt(() => finish(run, hasFailed)))
+    const runs = groupRepeats(ended).flatMap((group) => {
+      const { benchmark } = group[0].summary
+      const finishJoined = (folder: string): Run => finish({ folder, benchmark }, hasFailed)
+      return attempt(() => endRepeats(group, isShard ? undefined : finishJoined)).flat()
+    })
     if (isInterrupted && runs.every(({ summary }) => summary.complete))
       faults.push('The command was interrupted.')
     if (runs.length === 0 && faults.length === 0 && !isShard)

@@ -28,7 +28,8 @@ export function showVerdicts(
   for (const module of modules) {
     const run = ending.runs.find((other) => isRunOf(module, other))
     // A merge's cases have their causes from their shards.
-    if (run && !vitest.config.mergeReports) addCauses(module, run)
+    const isRepeated = run?.manifest.repeat ?? run?.manifest.repeats
+    if (run && !isRepeated && !vitest.config.mergeReports) addCauses(module, run)
     const ownFaults = faultsOf([module], [])
     const faults = ownFaults.length > 0 ? ownFaults : ending.faults
     const rows = run ? rowsOf(run, commandFailed, faults) : [faultRow(faults)]
@@ -53,7 +54,7 @@ function isRunOf(module: TestModule, { summary, manifest }: Run): boolean {
     topK: summary.topK,
     split: String(manifest.settings.split),
   })
-  if (nameAt('', point) !== nameAt('', own)) return false
+  if (nameAt('', { ...point, repeat: undefined }) !== nameAt('', own)) return false
   return benchmark === summary.benchmark && (label === summary.adapter || label === 'replay')
 }
 

@@ -6,7 +6,7 @@ import type { Mailbox } from '../mailbox.ts'
 
 /** Equal in the runs of a sweep that share their stores. */
 export function storeKeyOf({ benchmark, settings }: Setup, label: string): string {
-  return `${benchmark.name} ${nameAt(label, { split: settings.split })}`
+  return `${benchmark.name} ${nameAt(label, { split: settings.split, repeat: settings.repeat })}`
 }
 
 /**

@@ -223,9 +223,10 @@ function marginText({ margin, marginShare }: BaselineCheck): string {
   return `${Number((100 * marginShare).toPrecision(12))}% (${margin.toFixed(1)})`
 }
 
-function explainInconclusive({ blocked }: BaselineCheck): string {
+function explainInconclusive({ blocked, noise = 0, margin }: BaselineCheck): string {
+  const limit = noise > margin ? 'the noise between repeats' : 'the margin'
   const outcome = blocked
-    ? 'It blocks, because the drop exceeds the margin or the baseline is strict.'
-    : 'It does not block, because any drop is within the margin.'
+    ? `It blocks, because the drop exceeds ${limit} or the baseline is strict.`
+    : `It does not block, because any drop is within ${limit}.`
   return `These questions can neither show a regression nor rule one out. ${outcome}`
 }

@@ -3,6 +3,7 @@ import type { Fallback, Manifest } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import { counted, formatValue, type Table } from '../text/plain.ts'
+import { describeRepeats } from './repeats.ts'
 import { describeEstimates, describeGaps } from './retrieval.ts'
 
 const FALLBACK_NAMES: Record<Fallback, (summary: Summary) => string> = {
@@ -78,6 +79,7 @@ export function notesOf(summary: Summary): string[] {
     ...describeEstimates(summary),
     ...describeGaps(summary),
     ...describeVotes(summary),
+    ...describeRepeats(summary),
   ]
 }
 

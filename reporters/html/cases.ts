@@ -1,6 +1,7 @@
 import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
 import type { CaseRecord, Scores } from '../../src/contract/record.ts'
 import { inertJson } from '../../src/support/terminal-text.ts'
+import { describeOutcomes } from '../content/repeats.ts'
 import { formatDuration, formatValue } from '../text/plain.ts'
 import { createAllowance, cut, type Omissions } from './budget.ts'
 import type { PageCase, Verdict } from './data.ts'
@@ -136,6 +137,7 @@ function remarksOn(record: CaseRecord): PageCase['remarks'] {
     Error: error && `${error.stage}: ${error.message}`,
     Expected: record.unanswerable && 'An answer which says that the history does not tell.',
     'Judge’s reason': record.reason,
+    Repeats: describeOutcomes(record).join(' · '),
     Votes: votes?.map(({ correct }) => (correct ? 'right' : 'wrong')).join(', '),
     'Doubt about the gold': record.doubt,
     Warning: record.flags?.map((flag) => FLAG_TEXTS[flag]).join(' '),

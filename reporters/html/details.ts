@@ -10,6 +10,7 @@ import {
   runFootnotes,
   selectedGroups,
 } from '../content/metrics.ts'
+import { repeatTable } from '../content/repeats.ts'
 import { provenanceTable } from '../content/run.ts'
 import {
   backendTable,
@@ -33,6 +34,7 @@ export function details(summary: Summary, manifest: Manifest): Html {
     ${card(
       'All metrics',
       htmlTable('Metrics', metricTable(summary, specs)),
+      htmlTable('Repeats', repeatTable(summary, specs)),
       htmlTable('Categories', groupTable('Category', selectedGroups(summary.categories), columns)),
       htmlTable('Tags', groupTable('Tag', selectedGroups(summary.tags), columns)),
       runFootnotes(summary).map(hint),

@@ -1,10 +1,11 @@
 import type { BaselineChange } from '../../src/analysis/compare/baseline-change.ts'
 import { describeCause } from '../../src/analysis/diagnosis/cause.ts'
 import type { Scores, SlimRecord } from '../../src/contract/record.ts'
-import type { BaselineCheck } from '../../src/contract/summary.ts'
+import type { BaselineCheck, Summary } from '../../src/contract/summary.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { categoryChangeTable } from '../content/changes.ts'
 import { describeHits } from '../content/queries.ts'
+import { describeOutcomes } from '../content/repeats.ts'
 import { folded, joinBlocks, markdownTable } from '../text/markdown.ts'
 import { NO_VALUE } from '../text/plain.ts'
 
@@ -63,6 +64,31 @@ export function nuggetTable(records: readonly SlimRecord[], room: Room): string 
   return joinBlocks([
     markdownTable({ head: ['Case', 'Nugget', "Judge's reason", 'Score'], rows, textColumns: 3 }),
     leftOut(graded.length, room),
+  ])
+}
+
+/** The questions on which the repeats disagree. */
+export function repeatFlipTable(
+  { repeats }: Summary,
+  records: readonly SlimRecord[],
+  room: Room,
+): string {
+  const ids = new Set(repeats?.flipped)
+  const flipped = records.filter(({ id }) => ids.has(id))
+  const rows = acrossCategories(flipped, room.cases).map((record) =>
+    [record.id, record.question, record.gold, ...describeOutcomes(record)].map((text) =>
+      cell(text, room),
+    ),
+  )
+  const head = [
+    'Case',
+    'Question',
+    'Gold',
+    ...(repeats?.runs ?? []).map((_, at) => `Repeat ${at + 1}`),
+  ]
+  return joinBlocks([
+    markdownTable({ head, rows, textColumns: head.length }),
+    leftOut(flipped.length, room),
   ])
 }
 

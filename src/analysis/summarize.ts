@@ -12,6 +12,7 @@ import { groupBy } from '../support/collections.ts'
 import { withoutIds } from '../support/errors.ts'
 import { causeScaleOf, totalCauses } from './diagnosis/cause.ts'
 import { departuresOf, judgeNotes, protocolNotes } from './harness-notes.ts'
+import { summarizeRepeats } from './repeats.ts'
 import { analyzeRetrieval } from './retrieval.ts'
 import { agentNotes, countSearches, searchNotes } from './searches.ts'
 import { summarizeSpend } from './spend.ts'
@@ -83,6 +84,7 @@ export function summarize(
       judge: latencyOf(records.map((record) => record.timings.judgeMs)),
     },
     searches,
+    repeats: summarizeRepeats(manifest, records),
     retrieval: analyzeRetrieval(records, fingerprint.topK),
     ingested: {
       scenarios: new Set(filled.map(({ scenario }) => scenario)).size,

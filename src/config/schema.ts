@@ -114,6 +114,7 @@ export const settingsSchema = z.strictObject({
   judgeApiKey: text.optional(),
   judgeParams: jsonObject.default({}),
   judgeTemplate: text.optional(),
+  repeats: count.max(20).default(1),
   judgeVotes: count.max(99).default(1),
   concurrency: count.default(16),
   retries: z.int().nonnegative().default(5),
@@ -168,6 +169,8 @@ export type Settings = Omit<z.output<typeof settingsSchema>, 'cache' | 'topK'> &
   /** Of a list, the value of this run, or else the largest. */
   topK: number
   sweep?: Sweep
+  /** Which of the repeats this run is, from 1. */
+  repeat?: number
   /** The project's folder. Relative paths start here. */
   root: string
   /** Absolute. */

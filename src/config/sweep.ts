@@ -10,6 +10,8 @@ export interface Sweep {
 export interface Point {
   topK?: number
   split?: string
+  /** With repeats, in a sweep or not: which one, from 1. */
+  repeat?: number
 }
 
 export function splitsIn(list: string | undefined): string[] {
@@ -35,9 +37,19 @@ export function pointsOf({ topK, split }: Sweep): Point[] {
   return split?.flatMap((split) => topKs.map((point) => ({ split, ...point }))) ?? topKs
 }
 
+/** Each point once for each repeat. */
+export function repeated(points: Point[], repeats: number): Point[] {
+  if (repeats === 1) return points
+  return points.flatMap((point) =>
+    Array.from({ length: repeats }, (_, at) => ({ ...point, repeat: at + 1 })),
+  )
+}
+
 /** `bm25 100k top-k 5`. */
-export function nameAt(name: string, { split, topK }: Point = {}): string {
-  return [name, split, topK && `top-k ${topK}`].filter(Boolean).join(' ')
+export function nameAt(name: string, { split, topK, repeat }: Point = {}): string {
+  return [name, split, topK && `top-k ${topK}`, repeat && `repeat ${repeat}`]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /** Which of a sweep's runs has these values. */

@@ -211,6 +211,18 @@ const caseSchema = z.object({
   judgeReplies: z.array(z.string()).optional(),
   /** With repeated judging, each vote's verdict; `scores` holds their mean. */
   votes: z.array(z.object({ correct: z.boolean(), scores: scoresSchema })).optional(),
+  /** In a run that joins repeats, each one's result, or `null` for an error; `scores` has their mean. */
+  repeats: z
+    .array(
+      z
+        .object({
+          correct: z.boolean().nullable(),
+          scores: scoresSchema,
+          answer: z.string().nullable(),
+        })
+        .nullable(),
+    )
+    .optional(),
   trace: traceSchema.optional(),
   cause: causeSchema.optional(),
   timings: z.object({
@@ -374,6 +386,10 @@ export const manifestSchema = z.object({
   /** The last stage that ran. */
   until: z.enum(STAGES),
   reused: reuseSchema.optional(),
+  /** For one of several repeats: which, from 1. */
+  repeat: z.object({ index: z.number(), count: z.number() }).optional(),
+  /** For the run that joins them: their folders, which lie beside its own. */
+  repeats: z.array(z.string()).optional(),
   /** All the values of the sweep that it is one run of. */
   sweep: z
     .object({ topK: z.array(z.number()).optional(), split: z.array(z.string()).optional() })

@@ -83,6 +83,16 @@ export interface Retrieval {
   depths?: { depth: number; recall: number }[]
 }
 
+/** How the repeats of a run differ. */
+export interface Repeats {
+  /** The repeats' own folders, which lie beside this run's. */
+  runs: string[]
+  /** `spread` is the standard deviation of the values. */
+  metrics: Record<string, { values: number[]; mean: number; spread: number }>
+  /** The cases whose verdict differs, or their headline score where nothing is judged. */
+  flipped: string[]
+}
+
 export interface ThresholdCheck {
   metric: string
   /** A category or tag; `null` for the whole run. */
@@ -118,6 +128,8 @@ export interface BaselineCheck {
   difference: number
   interval: Interval | null
   minimumDetectable: number | null
+  /** With repeats: the drop that chance alone exceeds in one run of a hundred. */
+  noise?: number
   /** Ids of the cases that got better, and worse. */
   gained: string[]
   lost: string[]
@@ -181,6 +193,7 @@ export interface Summary extends Group {
   latency: Partial<Record<Stage, Latency>>
   /** Absent from the summaries of release 0.1.0. */
   searches?: Searches
+  repeats?: Repeats
   /** Where questions name their evidence. */
   retrieval?: Retrieval
   ingested: { scenarios: number; sessions: number; turns: number; memories: number | null }

@@ -24,6 +24,8 @@ import {
 import { createServedModel, describeServed } from './served-model.ts'
 
 const DEFAULT_MAX_TOKENS = 1024
+// More than a judge may have votes.
+const SALTS_PER_REPEAT = 100
 
 export interface ModelRequest<Value> extends ChatRequest<Value> {
   /** Tells repeated judgings of one prompt apart, so that each is a call of its own. */
@@ -169,8 +171,10 @@ export function createModel(
   }
 
   async function ask<Value>(request: ModelRequest<Value>): Promise<Value> {
-    const { messages, vote, account } = request
-    const key = keyOf(endpoint, { messages, fields: fieldsOf(request, endpoint) }, vote)
+    const { messages, vote = 0, account } = request
+    // The first repeat shares its replies with a run that has no repeats.
+    const salt = vote + SALTS_PER_REPEAT * ((gateway.settings.repeat ?? 1) - 1)
+    const key = keyOf(endpoint, { messages, fields: fieldsOf(request, endpoint) }, salt)
     // The reply that the gateway settles on is the last one read.
     let value: Value | undefined
     function read(reply: Reply): Reading<Value> {

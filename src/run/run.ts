@@ -172,6 +172,7 @@ async function describeRun(options: RunOptions, adapter: Adapter | undefined): P
   const manifest = buildManifest(setup, info, cases, { codeHash, git, environmentHash })
   if (settings.run && adapterEntries(settings).length > 1)
     manifest.run += `-${folderName(info.label)}`
+  if (settings.repeat) manifest.run += `-repeat-${settings.repeat}`
   if (shard) manifest.run += `-shard-${shard.index}-of-${shard.count}`
   return manifest
 }

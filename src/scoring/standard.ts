@@ -1,6 +1,7 @@
 import type { Memory } from '../contract/adapter.ts'
 import type { Protocol, Question } from '../contract/benchmark.ts'
 import type { MetricSpec, Scores } from '../contract/record.ts'
+import { groupBy } from '../support/collections.ts'
 import { bleu, bleuTokens } from './bleu.ts'
 import { f1, f1Mem0 } from './f1.ts'
 import { type Ranking, rankingMetrics, TEXT_RECALL } from './ranking.ts'
@@ -73,4 +74,17 @@ export function evidenceScores(memories: Memory[], evidence: Question['evidence'
     memories.some((memory) => (byTurn ? memory.turnIds?.includes(id) : memory.sessionId === id)),
   )
   return { evidenceRecall: found.length / wanted.size, evidenceHit: Number(found.length > 0) }
+}
+
+/** Each score's mean over those that have it. */
+export function meanScores(results: { scores: Scores }[]): Scores {
+  const byName = groupBy(
+    results.flatMap(({ scores }) => Object.entries(scores)),
+    ([name]) => name,
+  )
+  const means = [...byName].map(([name, all]) => [
+    name,
+    all.reduce((sum, [, value]) => sum + value, 0) / all.length,
+  ])
+  return Object.fromEntries(means)
 }

@@ -100,8 +100,10 @@ export function checkBaseline(
   const { amount, isShare } = gate.margin
   const margin = isShare ? amount * paired.before : amount
   const verdict = verdictOf(paired, margin)
+  const { noise } = paired
+  const noiseReach = noise && reach({ ...noise, value: Math.sqrt(noise.value) }, FAIL_CONFIDENCE)
   // One collapsed scenario widens the interval so much that the verdict never reaches `fail`.
-  const beyondMargin = paired.improvement < -margin - TOLERANCE
+  const beyondMargin = paired.improvement < -Math.max(margin, noiseReach ?? 0) - TOLERANCE
   return {
     baseline: name,
     metric: spec.name,
@@ -115,6 +117,7 @@ export function checkBaseline(
     difference: paired.difference,
     interval: paired.interval,
     minimumDetectable: paired.minimumDetectable,
+    ...(noiseReach !== undefined && { noise: noiseReach }),
     gained: paired.gained,
     lost: paired.lost,
     ...(isFarBetter(paired, margin) && { outgrown: renewalOf(gate, manifest, records) }),
@@ -180,5 +183,13 @@ function asInBaseline(record: ScoredCase, baseline: Baseline): ScoredCase | unde
     scores[name] = now !== undefined && rounded(now) === then ? now : then
   }
   const { id, scenario, category } = record
-  return { id, scenario, category, status: 'scored', scores }
+  const repeats = baseline.repeats?.[id]?.map(
+    (each) => each && { scores: scoresOf(each, baseline) },
+  )
+  return { id, scenario, category, status: 'scored', scores, repeats }
+}
+
+function scoresOf(row: (number | null)[], { scores }: Baseline): Scores {
+  const entries = scores.map((name, column) => [name, row[column]])
+  return Object.fromEntries(entries.filter(([, score]) => typeof score === 'number'))
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs'
 import { z } from 'zod'
-import { fingerprintSchema } from '../../contract/record.ts'
+import { fingerprintSchema, type Scores } from '../../contract/record.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { writeUserFile } from '../../support/disk.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
@@ -12,6 +12,8 @@ import { findMetric, scoresBehind } from '../stats/metric.ts'
 
 export const BASELINE_VERSION = 1
 const DECIMALS = 6
+
+const rowSchema = z.array(z.number().nullable()).nullable()
 
 export const baselineSchema = z.object({
   baselineVersion: z.literal(BASELINE_VERSION),
@@ -25,7 +27,9 @@ export const baselineSchema = z.object({
   /** The columns of `cases`. */
   scores: z.array(z.string()),
   /** Each case's scores, with `null` for one that does not apply; or `null` for an error. */
-  cases: z.record(z.string(), z.array(z.number().nullable()).nullable()),
+  cases: z.record(z.string(), rowSchema),
+  /** Where those are means: each repeat's row. */
+  repeats: z.record(z.string(), z.array(rowSchema)).optional(),
 })
 
 /** The scores of a complete run, without any text from the data set or the models. */
@@ -45,12 +49,16 @@ export function createBaseline(run: Run, metrics?: readonly string[]): Baseline 
     )
   }
   const scores = scoresToKeep(run, metrics)
-  const cases = records.map((record) => {
-    const row = scores
-      .map((name) => record.scores[name])
-      .map((score) => (score === undefined ? null : rounded(score)))
-    return [record.id, record.status === 'scored' ? row : null]
-  })
+  const rowOf = (values: Scores): (number | null)[] =>
+    scores.map((name) => values[name]).map((score) => (score === undefined ? null : rounded(score)))
+  const cases = records.map(({ id, status, scores }) => [
+    id,
+    status === 'scored' ? rowOf(scores) : null,
+  ])
+  const repeats = records.map(({ id, repeats = [] }) => [
+    id,
+    repeats.map((each) => each && rowOf(each.scores)),
+  ])
   return {
     baselineVersion: BASELINE_VERSION,
     run: manifest.run,
@@ -61,6 +69,7 @@ export function createBaseline(run: Run, metrics?: readonly string[]): Baseline 
     replacedCases: summary.replacedCases ?? 0,
     scores,
     cases: Object.fromEntries(cases),
+    ...(manifest.repeats && { repeats: Object.fromEntries(repeats) }),
   }
 }
 
@@ -115,12 +124,16 @@ export function loadBaseline(path: string): Baseline {
 }
 
 /** JSON with one case on each line, so that a diff shows which questions changed. */
-function formatBaseline({ cases, ...head }: Baseline): string {
+function formatBaseline({ cases, repeats, ...head }: Baseline): string {
   const entry = ([key, value]: [string, unknown]): string =>
     `${JSON.stringify(key)}: ${JSON.stringify(value)}`
   const fields = Object.entries(head).map((field) => `  ${entry(field)},`)
-  const rows = Object.entries(cases).map((row) => `    ${entry(row)}`)
-  return ['{', ...fields, '  "cases": {', rows.join(',\n'), '  }', '}', ''].join('\n')
+  const table = (name: string, rows: object): string =>
+    `  "${name}": {\n${Object.entries(rows)
+      .map((row) => `    ${entry(row)}`)
+      .join(',\n')}\n  }`
+  const tables = [table('cases', cases), ...(repeats ? [table('repeats', repeats)] : [])]
+  return ['{', ...fields, tables.join(',\n'), '}', ''].join('\n')
 }
 
 // Goes by the text, so that a damaged baseline is still known for one and can be written again.

@@ -3,7 +3,11 @@ import type { Residual } from './measure.ts'
 import { partsOf, rangeOf } from './metric.ts'
 
 /** What statistics need of a record. */
-export type ScoredCase = Pick<SlimRecord, 'id' | 'scenario' | 'category' | 'status' | 'scores'>
+export interface ScoredCase
+  extends Pick<SlimRecord, 'id' | 'scenario' | 'category' | 'status' | 'scores'> {
+  /** Where `scores` are means: each repeat's own, or `null` for an error. */
+  repeats?: (Pick<SlimRecord, 'scores'> | null)[]
+}
 
 export interface Term extends Residual {
   id: string

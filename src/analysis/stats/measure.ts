@@ -3,6 +3,7 @@ import type { Interval, Measurement } from '../../contract/summary.ts'
 import { tQuantile, wilson } from './distributions.ts'
 import { type Estimate, estimate, isBinary, type ScoredCase } from './estimate.ts'
 import { rangeOf, TOLERANCE } from './metric.ts'
+import { type Noise, noiseOf, sumOf } from './noise.ts'
 
 /** A metric over the scored records that have it, with a 95% interval clustered by scenario. */
 export function measure(
@@ -12,7 +13,7 @@ export function measure(
 ): Measurement {
   const result = estimate(spec, specs, records)
   if (!result) return { value: null, n: 0, interval: null }
-  const error = standardError(result.terms)
+  const error = withNoise(standardError(result.terms), noiseOf(spec, specs, records))
   return {
     value: result.value,
     n: result.terms.length,
@@ -82,4 +83,14 @@ export function standardError(residuals: readonly Residual[], padding = 0): Stan
     scenarios,
     fewScenarios: false,
   }
+}
+
+/** Adds the noise between runs that an error does not have yet. Clusters have their scenarios' own. */
+export function withNoise(error: StandardError | null, noise?: Noise): StandardError | null {
+  if (!error || !noise) return error
+  const { value, degreesOfFreedom } = sumOf(
+    { ...error, value: error.value ** 2 },
+    { ...noise, value: error.fewScenarios ? noise.value : noise.shared },
+  )
+  return { ...error, value: Math.sqrt(value), degreesOfFreedom }
 }

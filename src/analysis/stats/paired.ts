@@ -2,8 +2,9 @@ import type { MetricSpec } from '../../contract/record.ts'
 import type { Interval } from '../../contract/summary.ts'
 import { mcnemarP, tQuantile, tTwoSidedP } from './distributions.ts'
 import { type Estimate, estimate, isBinary, type ScoredCase } from './estimate.ts'
-import { type Residual, type StandardError, standardError } from './measure.ts'
+import { type Residual, type StandardError, standardError, withNoise } from './measure.ts'
 import { rangeOf, TOLERANCE } from './metric.ts'
+import { type Noise, noiseBetween, noiseOf } from './noise.ts'
 
 export interface PairedDifference {
   n: number
@@ -19,6 +20,8 @@ export interface PairedDifference {
   p: number | null
   /** The smallest true change that a 5% test would find about four times in five. */
   minimumDetectable: number | null
+  /** Of the difference, if either run has repeats. */
+  noise?: Noise
   /** Only for right-or-wrong scores with one question per scenario. */
   mcnemarP: number | null
   /** Ids of the questions that got better, and worse. */
@@ -33,15 +36,16 @@ export function pairedDifference(
   beforeRecords: readonly ScoredCase[],
   afterRecords: readonly ScoredCase[],
 ): PairedDifference | null {
-  const [before, after] = scoredByAll([beforeRecords, afterRecords]).map((records) =>
-    estimate(spec, specs, records),
-  )
+  const sides = scoredByAll([beforeRecords, afterRecords])
+  const [before, after] = sides.map((records) => estimate(spec, specs, records))
   if (!before || !after) return null
 
   const residuals = subtract(before, after)
   const n = residuals.length
+  const [noiseBefore, noiseAfter] = sides.map((records) => noiseOf(spec, specs, records))
+  const noise = noiseBetween(noiseBefore, noiseAfter)
   // As if one more question were gained and one lost, so that a few ties prove nothing.
-  const error = standardError(residuals, 2 * (scaleOf(spec) / n) ** 2)
+  const error = withNoise(standardError(residuals, 2 * (scaleOf(spec) / n) ** 2), noise)
   const difference = after.value - before.value
   const direction = spec.lowerIsBetter ? -1 : 1
   const { gained, lost } = flips(before, after, direction)
@@ -53,6 +57,7 @@ export function pairedDifference(
     difference,
     improvement: direction * difference,
     error,
+    noise,
     interval: error && [difference - reach(error, 0.975), difference + reach(error, 0.975)],
     p: error && tTwoSidedP(difference / error.value, error.degreesOfFreedom),
     minimumDetectable: error && reach(error, 0.975) + reach(error, 0.8),
@@ -63,7 +68,10 @@ export function pairedDifference(
 }
 
 /** How far a one-sided bound of this confidence lies from the estimate. */
-export function reach(error: StandardError, confidence: number): number {
+export function reach(
+  error: Pick<StandardError, 'value' | 'degreesOfFreedom'>,
+  confidence: number,
+): number {
   return tQuantile(confidence, error.degreesOfFreedom) * error.value
 }
 

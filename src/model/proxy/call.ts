@@ -67,6 +67,9 @@ export function createCall(shared: Shared, relayed: Relayed, body: Json): Backen
     baseUrl: url.origin + url.pathname.replace(ENDPOINT, ''),
   })
   const where = [url.href, headers['anthropic-version'], headers['anthropic-beta']]
+  // Each later repeat has replies of its own.
+  const { repeat = 1 } = gateway.settings
+  if (repeat > 1) where.push(`repeat ${repeat}`)
   let usage: ModelUsage | undefined
   let replayed: CallEnded['replayed']
   let hasEnded = false

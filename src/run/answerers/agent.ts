@@ -42,7 +42,10 @@ const searchCallSchema = z.object({ query: z.string().regex(/\S/) })
 export function agentAnswerer(protocol: Protocol, endpoint: Endpoint, steps: number): Answerer {
   /** The benchmark's own prompt, so that the answer has the form that its graders expect. */
   function openingOf(question: Question): Decoding & { messages: ChatMessage[] } {
-    const { messages, ...decoding } = answerRequest(protocol, question, TEXTS.context)
+    // A profile's prompt may lay out the memories itself.
+    const { messages, ...decoding } = answerRequest(protocol, question, TEXTS.context, [
+      { text: TEXTS.context },
+    ])
     // Many chat templates allow only one system message.
     const system = messages.filter(({ role }) => role === 'system').map(({ content }) => content)
     const content = [...system, `${TEXTS.instructions} ${TEXTS.limit} ${steps}.`].join('\n\n')

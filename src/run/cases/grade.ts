@@ -1,7 +1,7 @@
 import { judgeOf } from '../../benchmark/prompts.ts'
 import type { Attempt, Grade, Judge } from '../../contract/benchmark.ts'
-import type { CaseRecord, Scores } from '../../contract/record.ts'
-import { groupBy } from '../../support/collections.ts'
+import type { CaseRecord } from '../../contract/record.ts'
+import { meanScores } from '../../scoring/standard.ts'
 import type { Ask } from '../answerers/answerer.ts'
 import type { Setup } from '../plan/setup.ts'
 
@@ -42,16 +42,4 @@ function majorityOf(grades: Grade[]): Verdict {
     scores: meanScores(grades),
     votes: grades.map(({ correct, scores }) => ({ correct, scores })),
   }
-}
-
-function meanScores(grades: Grade[]): Scores {
-  const byName = groupBy(
-    grades.flatMap(({ scores }) => Object.entries(scores)),
-    ([name]) => name,
-  )
-  const means = [...byName].map(([name, all]) => [
-    name,
-    all.reduce((sum, [, value]) => sum + value, 0) / all.length,
-  ])
-  return Object.fromEntries(means)
 }

@@ -29,11 +29,12 @@ export function withEarlierSpend(
 
   function costOf(
     { stage, inputTokens, calls: count }: StageEstimate,
-    { counts, answerer }: Summary,
+    { counts, answerer, repeats }: Summary,
   ): number | null {
     if (stage === 'ingest') return scaled(usdOf('ingest', 'mixed'), inputTokens, historyTokens)
     const isComparable = (stage === 'answer') === (answerer === 'adapter')
-    return isComparable ? scaled(usdOf('search', 'answer'), count, counts.scored) : null
+    const asked = counts.scored * (repeats?.runs.length ?? 1)
+    return isComparable ? scaled(usdOf('search', 'answer'), count, asked) : null
   }
 
   return {

@@ -97,6 +97,7 @@ export function buildManifest(
     until: settings.until,
     reused: replay && reuseOf(replay),
     sweep: settings.sweep,
+    repeat: settings.repeat ? { index: settings.repeat, count: settings.repeats } : undefined,
     settings: redactSettings({
       ...portable,
       answerBaseUrl: setup.answerer.model?.endpoint.baseUrl,
@@ -120,6 +121,7 @@ export function buildManifest(
       cutoffs: String(settings.cutoffs) === String(DEFAULT_CUTOFFS) ? undefined : settings.cutoffs,
       probeDepth: settings.probeDepth,
       sweep: settings.sweep?.topK,
+      repeat: settings.repeat,
       ids,
     }),
     ...setup.groups,

@@ -21,6 +21,11 @@ export function readReplay(folder: string, benchmark: Benchmark, settings: Setti
       `${folder} is a run of ${manifest.benchmark.name}. Replay it with: vitest run benches/${manifest.benchmark.name}`,
     )
   }
+  if (manifest.repeats) {
+    throw new UserError(
+      `${folder} joins several repeats. Replay one of them: ${manifest.repeats.join(', ')}.`,
+    )
+  }
   const { answerer, agentSteps } = manifest.fingerprint
   const keepsAnswers = agentSteps || ['adapter', 'imported'].includes(answerer)
   const from = settings.from ?? (keepsAnswers ? 'judge' : 'answer')
