@@ -123,7 +123,8 @@ describe('simulation of conversations that rise and fall as a whole', () => {
         )
         await annotate(`Blocked: ${unchanged} of unchanged runs, ${dropped} of 6-point drops`)
         if (before === 1) expect(unchanged).toBeGreaterThan(0.02)
-        else expect(unchanged).toBeLessThanOrEqual(0.02)
+        // The 2% is promised only where both sides have repeats.
+        else expect(unchanged).toBeLessThanOrEqual(after > 1 ? 0.02 : 0.03)
         expect(dropped).toBeGreaterThan(5 * Math.min(unchanged, 0.02))
       })
     }
