@@ -81,9 +81,16 @@ function limitAdvice({ sent }: Reply, role: Role): string {
 
 /** How models mark their reasoning where the server does not take it out: opening and closing tag. */
 const TAGS: [open: string, close: string][] = [
-  ...['think', 'thinking', 'thought', 'thoughts', 'reasoning', 'seed:think'].map(
-    (name): [string, string] => [`<${name}>`, `</${name}>`],
-  ),
+  ...[
+    'think',
+    'thinking',
+    'thought',
+    'thoughts',
+    'reasoning',
+    'scratchpad',
+    'seed:think',
+    'mm:think',
+  ].map((name): [string, string] => [`<${name}>`, `</${name}>`]),
   // Gemma
   ['<|channel>', '<channel|>'],
   // gpt-oss
@@ -92,7 +99,15 @@ const TAGS: [open: string, close: string][] = [
   ['[THINK]', '[/THINK]'],
   // Kimi
   ['◁think▷', '◁/think▷'],
+  // MedGemma
+  ['<unused94>', '<unused95>'],
+  // Command A
+  ['<|START_THINKING|>', '<|END_THINKING|>'],
+  // OpenThinker
+  ['<|begin_of_thought|>', '<|end_of_thought|>'],
 ]
+/** What some of them put around the answer. */
+const ANSWER_MARKS = /<\|(?:(?:START|END)_RESPONSE|(?:begin|end)_of_solution|return)\|>/g
 
 const CLOSERS = new Map(TAGS.map(([open, close]) => [open.toLowerCase(), close.toLowerCase()]))
 const ANY_TAG = new RegExp(
@@ -107,7 +122,7 @@ export function withoutReasoning(reply: string): string {
   let answer = ''
   let block: { closer: string; text: string } | undefined
   // Splitting on a group puts the tags at the odd places.
-  for (const [place, part] of reply.split(ANY_TAG).entries()) {
+  for (const [place, part] of reply.replace(ANSWER_MARKS, '').split(ANY_TAG).entries()) {
     const tag = place % 2 === 1 ? part.toLowerCase() : undefined
     const closer = tag && CLOSERS.get(tag)
     if (block && tag === block.closer) block = undefined
