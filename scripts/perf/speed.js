@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { timeCalls, timeMem0 } from './speed/gateway.js'
 import { createJobs, generateLargestSplit } from './speed/jobs.js'
 import { startModel } from './speed/model.js'
 
@@ -56,6 +57,10 @@ async function main() {
     check('CPU for ten times the questions', tenfold.cpuSeconds / noModel.cpuSeconds, 11)
     check('The generated benchmark, over LoCoMo', generated.seconds / noModel.seconds, 2)
     check('Generating its 10m split, in MB', largestSplit.megabytes, 1000)
+    const callMs = await timeCalls(folder)
+    console.table({ callMs })
+    check('What the gateway adds to a call, in ms', callMs.paid - callMs.direct, 2)
+    console.table({ mem0: await timeMem0(folder, dataset) })
   } finally {
     await model.close()
     rmSync(folder, { recursive: true, force: true })
