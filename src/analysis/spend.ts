@@ -71,10 +71,8 @@ function backendSpendOf(entries: SpendEntry[]): BackendSpend | undefined {
   const ingestUsd = uncachedUsd(totalOf(calls.filter(({ stage }) => stage === 'ingest')))
   const missed = entries.filter((entry) => entry.kind === 'miss')
   const misses = [...groupBy(missed, ({ field, line }) => `${field} ${line}`).values()]
-    .flatMap((same) =>
-      same.slice(0, 1).map(({ kind: _kind, ...miss }) => ({ ...miss, count: same.length })),
-    )
-    .sort((a, b) => b.count - a.count)
+    .flatMap((same) => same.slice(0, 1))
+    .map(({ kind: _kind, ...miss }) => miss)
   return {
     calls,
     historyTokens,

@@ -28,8 +28,8 @@ export interface BackendSpend {
   historyTokens: number
   /** With an empty cache. It leaves out `mixed` calls. */
   ingestUsdPerMillionTokens: number | null
-  /** The most frequent first. */
-  misses: (Miss & { count: number })[]
+  /** The earliest, since later ones mostly follow from them. */
+  misses: Miss[]
 }
 
 /** `costUsd` is what the call cost, or would have cost without the cache. */

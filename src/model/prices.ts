@@ -21,7 +21,7 @@ export type Tariff = (usage: TokenUsage) => number
 
 // Nobody can run these at home, so a local address is a proxy and the bill is real.
 const CLOSED_WEIGHTS =
-  /^(?:gpt-\d|chatgpt|o\d|claude|gemini|grok-[3-9]|mistral-medium|nova-|sonar|qwen[\d.]*-(?:max|plus|turbo|flash))/i
+  /^(?:gpt-\d|chatgpt|text-embedding-(?:3|ada)|o\d|claude|gemini|grok-[3-9]|mistral-medium|nova-|sonar|qwen[\d.]*-(?:max|plus|turbo|flash))/i
 // Ollama's size tags and weight files, which community models carry under borrowed names.
 const LOCAL_WEIGHTS = /:\d+(?:\.\d+)?b\b|gguf/i
 
@@ -68,7 +68,9 @@ export function tariffOf(
   return (
     listTariff(model, { providerApiUrl: baseUrl }) ??
     listTariff(bare, {}) ??
-    listTariff(model, { providerId: 'openrouter' })
+    listTariff(model, { providerId: 'openrouter' }) ??
+    // The library does not know OpenAI's embedders by their names alone.
+    listTariff(bare, { providerId: 'openai' })
   )
 }
 

@@ -22,6 +22,10 @@ export function withEarlierSpend(
   const earlier = setup.replay ? undefined : latestSummary(setup, label)
   if (!earlier?.backend) return { stages }
   const { calls, historyTokens } = earlier.backend
+  const run = `${earlier.benchmark}/${earlier.run}`
+  const unpriced = calls.find((call) => uncachedUsd(call) === null)
+  if (unpriced)
+    return { stages, note: `The backend's run ${run} had no price for ${unpriced.model}.` }
   const usdOf = (...names: BackendStage[]): number | null =>
     uncachedUsd(totalOf(calls.filter(({ stage }) => names.includes(stage))))
   const scaled = (usd: number | null, now: number | null, then: number): number | null =>
@@ -41,7 +45,7 @@ export function withEarlierSpend(
     stages: stages.map((stage) =>
       stage.model ? stage : { ...stage, costUsd: costOf(stage, earlier) },
     ),
-    note: `The backend's cost is scaled from its run ${earlier.benchmark}/${earlier.run}.`,
+    note: `The backend's cost is scaled from its run ${run}.`,
   }
 }
 

@@ -21,6 +21,7 @@ test.each([
   ['unheard-of', REMOTE, false],
   ['claude-sonnet-4-5', LOCAL, true],
   ['openai/gpt-4o', LOCAL, true],
+  ['text-embedding-3-small', LOCAL, true],
   ['deepseek-r1:8b', LOCAL, false],
   ['gpt-oss-120b', 'http://192.168.1.9:8000/v1', false],
   ['constructor', LOCAL, false],
