@@ -9,5 +9,6 @@ test('planted conflicts are marked in the report, and reach no memory', async ()
     'Update · Attribute: Residence · Before: Trondheim · After: Uppsala',
   )
   expect(run.read('report.html')).toMatch(/Static conflict · [^"]*Point_B[^"]*Kristiansand/)
-  expect(run.read('records.jsonl')).not.toContain('Point_')
+  expect(JSON.stringify(run.records.map(({ quotes }) => quotes))).toContain('Point_')
+  expect(JSON.stringify(run.records.map(({ quotes: _, ...rest }) => rest))).not.toContain('Point_')
 })
