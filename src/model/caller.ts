@@ -61,7 +61,7 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway, overhead?: Pa
     return pay(sizeOf(body), send, (bill) => account?.charge(bill.usage, costOf(bill)))
   }
 
-  async function call(body: Body, account?: Payer): Promise<Timed> {
+  async function call(body: Body, account?: Payer, isProbe = false): Promise<Timed> {
     const stopping = () =>
       attempt(body, settings.timeoutMs, account).catch((failure: CallError) => {
         log.debug(`${endpoint.role} call failed: ${failure.message}`)
@@ -70,7 +70,9 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway, overhead?: Pa
         throw failure
       })
     // Answers go first: each one leads to a judge call, which keeps every slot busy to the end.
-    const limited = () => throttle.send(stopping, { urgent: endpoint.role === 'answer' })
+    // So do probes, since a paid reply is not saved until its probe returns.
+    const urgent = isProbe || endpoint.role === 'answer'
+    const limited = () => throttle.send(stopping, { urgent })
     try {
       return await withRetries(limited, { retries: settings.retries, signal: stop.signal })
     } catch (error) {
@@ -93,7 +95,7 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway, overhead?: Pa
   }
 
   async function probe(messages: ChatMessage[], account?: Payer, tools?: Tools): Promise<Reply> {
-    const reply = await call(probeOf(messages, tools), account)
+    const reply = await call(probeOf(messages, tools), account, true)
     account?.charge(reply.usage, costOf(reply))
     return reply
   }

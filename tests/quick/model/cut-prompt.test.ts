@@ -144,3 +144,11 @@ test('an old entry without its prefix is asked again, and casts no doubt on new 
   expect([await ask(promptOf(24_000)), await ask(promptOf(24_024))]).toEqual(['whole', 'whole'])
   expect(onCut).not.toHaveBeenCalled()
 })
+
+test("a judge's probes do not queue behind its waiting calls", async () => {
+  const server = await startServer({ perToken: 6 })
+  const { ask } = connect(server, { concurrency: 1, endpoint: { role: 'judge' } })
+  const first = ask(promptOf(16_000)).then(() => server.calls.length)
+  await Promise.all(Array.from({ length: 30 }, (_, number) => ask(`Question ${number}`)))
+  expect(await first).toBeLessThan(20)
+})
