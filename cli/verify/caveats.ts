@@ -15,10 +15,11 @@ const FILLED_BY: Record<NonNullable<Reuse['filledBy']>, string> = {
 /** From the manifest and the recomputed figures, since the stored notes could have been removed. */
 export function caveatsOf({ manifest, summary }: Run, figures: Figures): string[] {
   const { counts, notes } = figures
-  const { git, forced, adapter } = manifest
+  const { git, forced, adapter, repeat } = manifest
   const unscored = counts.errors + counts.pending
   const caveats = [
     describeSelection(manifest),
+    repeat && `It is only repeat ${repeat.index} of ${repeat.count}, not their mean.`,
     !summary.complete && 'The run is incomplete.',
     unscored > 0 && `Left out of every score: ${counted(unscored, 'case')} without a result.`,
     forced && `It was resumed by force after a change in: ${forced.join(', ')}.`,

@@ -26,7 +26,9 @@ export function formatVerification(verification: Verification, rejudged?: Rejudg
 }
 
 function list(title: string, items: string[]): string[] {
-  return items.length > 0 ? [title, ...items.flatMap((item) => paragraph(item, '- '))] : []
+  return items.length > 0
+    ? [...paragraph(title), ...items.flatMap((item) => paragraph(item, '- '))]
+    : []
 }
 
 function headOf({ status, cases, prompts, differences }: Verification): string {

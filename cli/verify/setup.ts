@@ -45,6 +45,7 @@ export async function setUpAgain(manifest: Manifest, reader: Config, log: Log): 
       ...{ cache, offline, mirror, cacheMode: 'off' },
       ...{ split, dataset: dataset && (readersFile ?? dataset) },
     },
+    point: { repeat: manifest.repeat?.index },
   })
   const setup = await setUp(benchmark, config, log)
   if (setup.dataset.hash !== manifest.fingerprint.data) {

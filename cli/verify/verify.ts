@@ -23,6 +23,7 @@ import { readText } from '../../src/support/text-file.ts'
 import type { Difference } from './case.ts'
 import { type Checked, checkCases, sameRules } from './cases.ts'
 import { caveatsOf, inherentLimits } from './caveats.ts'
+import { checkRepeats } from './repeats.ts'
 import { setUpAgain } from './setup.ts'
 
 const OLDER_RULES =
@@ -60,7 +61,13 @@ export async function verifyRun(folder: string, reader: Config, log: Log): Promi
     obstacle = `No prompt, verdict or score of a case could be rebuilt. ${error.message}`
   }
 
-  const checked = await checkCases(folder, manifest, setup, log)
+  async function verifyRepeat(path: string): Promise<Checked> {
+    const { verification } = await verifyRun(path, reader, log)
+    return { ...verification, isPartial: verification.status === 'consistent' }
+  }
+  const checked = manifest.repeats
+    ? await checkRepeats(run, verifyRepeat)
+    : await checkCases(folder, manifest, setup, log)
   const figures = figuresOf(folder, manifest, records)
   const inSummary = [...checkSummary(run), ...checkGate(run.summary.gate, figures)]
   const differences = [

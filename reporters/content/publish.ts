@@ -32,7 +32,8 @@ export function describeScore({ headline, metrics }: Figures, manifest: Manifest
 }
 
 export function publishLines(summary: Summary, manifest: Manifest): string[] {
-  const { benchmark, adapter, fingerprint, servedModels, templates, git } = manifest
+  const { benchmark, adapter, fingerprint, servedModels, templates, git, repeat, repeats } =
+    manifest
   const { profile, counts, judgeModel } = summary
   const tokens = summary.metrics.contextTokens?.value ?? null
   const json = (label: string, value: object): string | false =>
@@ -76,6 +77,10 @@ export function publishLines(summary: Summary, manifest: Manifest): string[] {
     ],
     'False accepts': [
       summary.judge !== 'none' && `<fill in, from: npx memtrial audit ${benchmark.name}>`,
+    ],
+    Repeats: [
+      repeats && `the mean of ${repeats.length}`,
+      repeat && `only repeat ${repeat.index} of ${repeat.count}`,
     ],
     'Chosen from': ['<fill in: how many runs you made>'],
     Code: [

@@ -4,6 +4,7 @@ import { startModel, verdict } from '../../support/model-server.ts'
 import { edit } from '../../support/runs-in-process.ts'
 
 const judge = ({ prompt }) => verdict(positionIn(prompt) < 7)
+const NO_MODELS = { MEMTRIAL_ANSWER_BASE_URL: '' }
 
 /** The variables and arguments of the command at the end of a report. */
 function commandIn(report) {
@@ -55,4 +56,34 @@ test('a filtered run verifies, is judged again and reproduced; once edited, it i
     expect(code, output).toBe(2)
     expect(output.replace(/\s+/g, ' ')).toMatch(/is 0\.4, but the records give 1/)
   }
+})
+
+test('repeats that were merged from shards verify, each and joined', async () => {
+  let verdicts = 0
+  const model = await startModel({ judge: () => verdict(verdicts++ % 3 === 0) })
+  const project = createSpyProject({ model, env: { MEMTRIAL_REPEATS: '2', MEMTRIAL_LIMIT: '6' } })
+  for (const shard of [1, 2]) {
+    const args = [`--shard=${shard}/2`, '--reporter=blob', `--outputFile=blobs/${shard}.json`]
+    await project.run({ MEMTRIAL_OUT: 'shards' }, args)
+  }
+  const merge = await project.vitest(['--merge-reports=blobs'], { MEMTRIAL_THRESHOLDS: 'f1=0' })
+  expect(merge.code, merge.output).toBe(0)
+  const joined = project.runs().find(({ manifest }) => manifest.repeats)
+  expect(joined.read('report.md')).toContain('MEMTRIAL_REPEATS=2')
+  const verify = async () =>
+    JSON.parse((await project.cli(['verify', joined.folder, '--json'], NO_MODELS)).stdout)
+  expect(await verify()).toMatchObject({
+    differences: [],
+    status: 'verified',
+    cases: 6,
+    prompts: 24,
+  })
+
+  const [, second] = joined.manifest.repeats
+  const [{ id }] = joined.records
+  edit(project.path('results', 'locomo', second), 'records.jsonl', ([record]) => {
+    record.answer = 'Edited.'
+  })
+  const subjects = (await verify()).differences.map(({ subject }) => subject)
+  expect(new Set(subjects)).toEqual(new Set([`${second}: ${id}`, id]))
 })
