@@ -41,7 +41,7 @@ export function checkKeys(
     if (strays.length === odd.length) continue
     limits.push(
       `For ${strays.length - odd.length} of the journal's ${all.length} ${role} replies, the model, its parameters and the memories that it saw are unconfirmed. ` +
-        'That happens if its URL was redacted, or differed among shards or before a forced resume.',
+        'That happens under other rules, or if its URL was redacted, or differed among shards or before a forced resume.',
     )
   }
   return { differences, limits }

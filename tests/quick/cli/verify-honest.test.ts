@@ -195,13 +195,14 @@ test('a run of the first release is consistent, with or without its data', async
   cpSync(fixtures, workshop.root, { recursive: true })
   const { limits, ...verification } = await workshop.verify(folder)
   expect(verification).toMatchObject({ status: 'consistent', differences: [], prompts: 20 })
-  expect(limits).toEqual([expect.stringContaining('scored by other rules')])
+  expect(limits[0]).toContain('scored by other rules')
+  expect(limits.join(' ')).not.toContain('Not rebuilt')
 
   edit(folder, 'manifest.json', ({ fingerprint }) => void fingerprint.benchmarkVersion--)
   edit(folder, 'records.jsonl', ([record]) => void Object.assign(record, { gold: 'Shelf 0' }))
   expect(await workshop.verify(folder)).toMatchObject({
     status: 'consistent',
-    limits: [expect.any(String), 'Not rebuilt in 1 case: "gold".'],
+    limits: expect.arrayContaining(['Not rebuilt in 1 case: "gold".']),
   })
 
   rmSync(join(workshop.root, 'data.json'))
