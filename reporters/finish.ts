@@ -3,7 +3,8 @@ import { compactRecords } from '../src/analysis/compact.ts'
 import { readBaselineChange } from '../src/analysis/compare/baseline-change.ts'
 import { figuresOf } from '../src/analysis/consistency.ts'
 import { applyGate, type GateSettings } from '../src/analysis/gate/gate.ts'
-import type { Manifest, SlimRecord } from '../src/contract/record.ts'
+import type { Manifest } from '../src/contract/manifest.ts'
+import type { SlimRecord } from '../src/contract/record.ts'
 import type { Counts, GateResult, Summary } from '../src/contract/summary.ts'
 import {
   FILES,

@@ -1,5 +1,6 @@
 import type { BaselineChange } from '../src/analysis/compare/baseline-change.ts'
-import type { Manifest, SlimRecord } from '../src/contract/record.ts'
+import type { Manifest } from '../src/contract/manifest.ts'
+import type { SlimRecord } from '../src/contract/record.ts'
 import type { Group, Summary } from '../src/contract/summary.ts'
 import { isRankingMetric } from '../src/scoring/ranking.ts'
 import {

@@ -1,5 +1,6 @@
 import colors from 'picocolors'
-import type { Manifest, MetricSpec } from '../src/contract/record.ts'
+import type { Manifest } from '../src/contract/manifest.ts'
+import type { MetricSpec } from '../src/contract/record.ts'
 import type { Group, Summary } from '../src/contract/summary.ts'
 import { isRankingMetric } from '../src/scoring/ranking.ts'
 import { oneLine, shorten } from '../src/support/terminal-text.ts'

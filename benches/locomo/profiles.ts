@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Profile } from '../../src/contract/record.ts'
+import type { Profile } from '../../src/contract/manifest.ts'
 import { CATEGORIES } from './file.ts'
 
 export const optionsSchema = z.strictObject({

@@ -1,6 +1,6 @@
 import type { Memory } from '../../src/contract/adapter.ts'
 import type { AnswerPrompt, Decoding, Grade, JudgePrompt } from '../../src/contract/benchmark.ts'
-import type { Profile } from '../../src/contract/record.ts'
+import type { Profile } from '../../src/contract/manifest.ts'
 import { rightOrWrong } from '../../src/scoring/verdicts.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { wallClock } from '../../src/text/zones.ts'

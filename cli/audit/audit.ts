@@ -1,6 +1,6 @@
 import { casesOf, selectCases } from '../../src/benchmark/cases.ts'
 import { goldText } from '../../src/benchmark/golds.ts'
-import type { Fallback } from '../../src/contract/record.ts'
+import type { Fallback } from '../../src/contract/manifest.ts'
 import { createGateway } from '../../src/model/gateway.ts'
 import { createModel } from '../../src/model/model.ts'
 import type { Ask } from '../../src/run/answerers/answerer.ts'

@@ -2,7 +2,7 @@
 import { describeFallbacks, describeSelection } from '../../reporters/content/run.ts'
 import { counted } from '../../reporters/text/plain.ts'
 import type { Figures } from '../../src/analysis/summarize.ts'
-import type { Manifest, Reuse } from '../../src/contract/record.ts'
+import type { Manifest, Reuse } from '../../src/contract/manifest.ts'
 import type { Run } from '../../src/results/run-folder.ts'
 import { answererOf, hasCopiedAnswers } from './setup.ts'
 

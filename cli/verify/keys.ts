@@ -1,7 +1,7 @@
 // A reply's key is a hash of the model, its URL, the parameters and the whole prompt. The journal's
 // own copy of a prompt leaves the memories out, so only the key shows which ones the model saw.
 import type { Role } from '../../src/config/endpoints.ts'
-import type { Manifest } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
 import { FILES } from '../../src/results/run-folder.ts'
 import { groupBy } from '../../src/support/collections.ts'
 import { REDACTED } from '../../src/support/redact.ts'

@@ -1,5 +1,6 @@
 import type { CategoryChange } from '../../src/analysis/compare/types.ts'
-import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
+import type { MetricSpec } from '../../src/contract/record.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import {
   formatChange,

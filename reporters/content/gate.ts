@@ -1,4 +1,4 @@
-import type { Reuse } from '../../src/contract/record.ts'
+import type { Reuse } from '../../src/contract/manifest.ts'
 import type {
   BaselineCheck,
   GateResult,

@@ -1,5 +1,6 @@
 import { rangeOf } from '../../src/analysis/stats/metric.ts'
-import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
+import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Group, Interval, Measurement, Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import type { Table } from '../text/plain.ts'

@@ -1,5 +1,5 @@
 import { variableName } from '../../src/config/variables.ts'
-import type { Fallback, Manifest } from '../../src/contract/record.ts'
+import type { Fallback, Manifest } from '../../src/contract/manifest.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import { counted, formatValue, type Table } from '../text/plain.ts'

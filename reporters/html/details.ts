@@ -1,4 +1,4 @@
-import type { Manifest } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { isRankingMetric } from '../../src/scoring/ranking.ts'
 import { CAUSES_BY_CATEGORY_KEY, causesByCategoryTable } from '../content/causes.ts'

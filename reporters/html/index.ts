@@ -1,5 +1,6 @@
 import type { BaselineChange } from '../../src/analysis/compare/baseline-change.ts'
-import type { CaseRecord, Manifest } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
+import type { CaseRecord } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import type { Conversation } from '../../src/results/run-folder.ts'
 import { inertJson } from '../../src/support/terminal-text.ts'

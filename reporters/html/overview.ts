@@ -1,5 +1,6 @@
 import type { BaselineChange } from '../../src/analysis/compare/baseline-change.ts'
-import type { Manifest, MetricSpec } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
+import type { MetricSpec } from '../../src/contract/record.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount } from '../../src/support/terminal-text.ts'
 import { causeAdvice, causeWords } from '../content/causes.ts'

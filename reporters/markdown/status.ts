@@ -1,4 +1,4 @@
-import type { Manifest } from '../../src/contract/record.ts'
+import type { Manifest } from '../../src/contract/manifest.ts'
 import type { Summary } from '../../src/contract/summary.ts'
 import { formatCount, shorten } from '../../src/support/terminal-text.ts'
 import { gateStory, type Tone } from '../content/gate.ts'

@@ -1,6 +1,7 @@
 import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
-import type { CaseRecord, Manifest, SlimRecord } from '../contract/record.ts'
+import type { Manifest } from '../contract/manifest.ts'
+import type { CaseRecord, SlimRecord } from '../contract/record.ts'
 import { parseEntry } from '../results/ledger.ts'
 import { type Place, readLineAt, readLines } from '../results/lines.ts'
 import { FILES, slim } from '../results/run-folder.ts'

@@ -1,7 +1,8 @@
 // Whether a run's summary follows from its records.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Manifest, SCORING_VERSION, type SlimRecord } from '../contract/record.ts'
+import type { Manifest } from '../contract/manifest.ts'
+import { SCORING_VERSION, type SlimRecord } from '../contract/record.ts'
 import { FILES, type Run, readRun, readStores } from '../results/run-folder.ts'
 import { readSpend } from '../results/usage.ts'
 import { UserError } from '../support/errors.ts'

@@ -1,4 +1,5 @@
-import type { Manifest, Profile, SlimRecord } from '../contract/record.ts'
+import type { Manifest, Profile } from '../contract/manifest.ts'
+import type { SlimRecord } from '../contract/record.ts'
 import { isAbstention, lexicalScore } from '../scoring/lexical.ts'
 import { formatCount } from '../support/terminal-text.ts'
 import { words } from '../text/terms.ts'

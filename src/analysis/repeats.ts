@@ -1,7 +1,8 @@
 // Each repeat is an ordinary run. Joined, they are one run with a record for each question.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import type { CaseRecord, Manifest, ModelUsage, SlimRecord } from '../contract/record.ts'
+import type { Manifest } from '../contract/manifest.ts'
+import type { CaseRecord, ModelUsage, SlimRecord } from '../contract/record.ts'
 import { totalOf } from '../contract/spend.ts'
 import type { Repeats } from '../contract/summary.ts'
 import { createFolder } from '../results/claim.ts'

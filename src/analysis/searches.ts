@@ -1,4 +1,5 @@
-import type { Manifest, SlimRecord } from '../contract/record.ts'
+import type { Manifest } from '../contract/manifest.ts'
+import type { SlimRecord } from '../contract/record.ts'
 import type { Searches } from '../contract/summary.ts'
 
 type Search = Pick<SlimRecord, 'memoryCount' | 'hitsCut' | 'wholeStore' | 'leaks' | 'citationsCut'>

@@ -1,4 +1,5 @@
-import type { Manifest, ModelUsage, SlimRecord, StoreRecord } from '../contract/record.ts'
+import type { Manifest } from '../contract/manifest.ts'
+import type { ModelUsage, SlimRecord, StoreRecord } from '../contract/record.ts'
 import {
   BACKEND_STAGES,
   type BackendSpend,

@@ -1,10 +1,6 @@
 import { isInGroup } from '../benchmark/cases.ts'
-import {
-  FORMAT_VERSION,
-  type Manifest,
-  type SlimRecord,
-  type StoreRecord,
-} from '../contract/record.ts'
+import type { Manifest } from '../contract/manifest.ts'
+import { FORMAT_VERSION, type SlimRecord, type StoreRecord } from '../contract/record.ts'
 import { addKnown, type SpendEntry } from '../contract/spend.ts'
 import type { Counts, Group, Latency, Summary } from '../contract/summary.ts'
 import { countReplaced } from '../results/usage.ts'

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Settings } from '../config/schema.ts'
 import type { AnswerPrompt, Judge, JudgePrompt, Prompt, Protocol } from '../contract/benchmark.ts'
-import type { Templates } from '../contract/record.ts'
+import type { Templates } from '../contract/manifest.ts'
 import { UserError } from '../support/errors.ts'
 import { suggest } from '../support/parse-options.ts'
 import { readText } from '../support/text-file.ts'

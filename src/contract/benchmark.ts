@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Awaitable, Memory, Session } from './adapter.ts'
-import type { CaseRecord, MetricSpec, Nugget, Profile, Scores } from './record.ts'
+import type { Profile } from './manifest.ts'
+import type { CaseRecord, MetricSpec, Nugget, Scores } from './record.ts'
 
 /** A benchmark owns data, prompts and graders. `Data` is what its graders need per question. */
 export interface Benchmark<Options = unknown, Data = unknown> {

@@ -1,4 +1,5 @@
-import type { CAUSES, Fallback, ModelUsage, Reuse, Stage } from './record.ts'
+import type { Fallback, Reuse } from './manifest.ts'
+import type { CAUSES, ModelUsage, Stage } from './record.ts'
 import type { BackendSpend } from './spend.ts'
 
 export type Interval = [low: number, high: number]

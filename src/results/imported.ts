@@ -1,4 +1,4 @@
-import type { ImportSummary, Manifest } from '../contract/record.ts'
+import type { ImportSummary, Manifest } from '../contract/manifest.ts'
 
 /** With this many answers equal to their golds, and no others, the wrong field was probably read. */
 const SUSPICIOUS_MATCHES = 5

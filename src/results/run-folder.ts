@@ -3,11 +3,10 @@ import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import type { Memory } from '../contract/adapter.ts'
 import type { HistorySession } from '../contract/benchmark.ts'
+import { type Manifest, manifestSchema } from '../contract/manifest.ts'
 import {
   type CaseRecord,
   FORMAT_VERSION,
-  type Manifest,
-  manifestSchema,
   recordSchema,
   type SlimRecord,
   type StoreRecord,

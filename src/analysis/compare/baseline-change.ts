@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
-import type { CaseRecord, Manifest, MetricSpec, Scores, SlimRecord } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import type { CaseRecord, MetricSpec, Scores, SlimRecord } from '../../contract/record.ts'
 import type { BaselineCheck } from '../../contract/summary.ts'
 import { readRecords } from '../../results/run-folder.ts'
 import { loadBaseline } from '../gate/baseline.ts'

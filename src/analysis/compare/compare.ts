@@ -1,4 +1,5 @@
-import type { Manifest, MetricSpec, SlimRecord } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import type { MetricSpec, SlimRecord } from '../../contract/record.ts'
 import type { Summary } from '../../contract/summary.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'

@@ -1,4 +1,5 @@
-import type { Fingerprint, Stage } from '../../contract/record.ts'
+import type { Fingerprint } from '../../contract/manifest.ts'
+import type { Stage } from '../../contract/record.ts'
 import { canonicalJson } from '../../support/hash.ts'
 import { reaches } from '../stats/metric.ts'
 import type { HarnessDifference } from './types.ts'

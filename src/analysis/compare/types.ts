@@ -1,4 +1,5 @@
-import type { Fingerprint, Manifest, MetricSpec } from '../../contract/record.ts'
+import type { Fingerprint, Manifest } from '../../contract/manifest.ts'
+import type { MetricSpec } from '../../contract/record.ts'
 import type { CurvePoint, Interval, Measurement, Summary } from '../../contract/summary.ts'
 import type { Agreement } from '../stats/agreement.ts'
 

@@ -1,4 +1,5 @@
-import { CAUSES, type Cause, type Manifest, type SlimRecord } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import { CAUSES, type Cause, type SlimRecord } from '../../contract/record.ts'
 import type { Group } from '../../contract/summary.ts'
 import { isAbstention } from '../../scoring/lexical.ts'
 import { groupBy } from '../../support/collections.ts'

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
-import type { Manifest, MetricSpec, Scores } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import type { MetricSpec, Scores } from '../../contract/record.ts'
 import type { BaselineCheck, GateResult, Renewal } from '../../contract/summary.ts'
 import { UserError } from '../../support/errors.ts'
 import { harnessDifferences } from '../compare/harness.ts'

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { z } from 'zod'
-import { fingerprintSchema, type Scores } from '../../contract/record.ts'
+import { fingerprintSchema } from '../../contract/manifest.ts'
+import type { Scores } from '../../contract/record.ts'
 import type { Run } from '../../results/run-folder.ts'
 import { writeUserFile } from '../../support/disk.ts'
 import { messageOf, UserError } from '../../support/errors.ts'

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { basename, relative } from 'node:path'
-import type { CaseRecord, Manifest } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import type { CaseRecord } from '../../contract/record.ts'
 import type { GateResult } from '../../contract/summary.ts'
 import { isUserError } from '../../support/errors.ts'
 import type { ScoredCase } from '../stats/estimate.ts'

@@ -1,4 +1,5 @@
-import type { Fallback, Manifest, MetricSpec, Stage } from '../../contract/record.ts'
+import type { Fallback, Manifest } from '../../contract/manifest.ts'
+import type { MetricSpec, Stage } from '../../contract/record.ts'
 import { groupBy } from '../../support/collections.ts'
 import { UserError } from '../../support/errors.ts'
 import type { ScoredCase } from '../stats/estimate.ts'

@@ -1,4 +1,5 @@
-import type { Manifest, MetricSpec } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import type { MetricSpec } from '../../contract/record.ts'
 import type { ThresholdCheck } from '../../contract/summary.ts'
 import { UserError } from '../../support/errors.ts'
 import { suggest } from '../../support/parse-options.ts'

@@ -1,7 +1,8 @@
 import type { Endpoint, Role } from '../../config/endpoints.ts'
 import type { Awaitable, Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
-import type { CaseRecord, Fingerprint } from '../../contract/record.ts'
+import type { Fingerprint } from '../../contract/manifest.ts'
+import type { CaseRecord } from '../../contract/record.ts'
 import type { ChatRequest } from '../../model/reading.ts'
 
 /** Asks a model on behalf of one case. */

@@ -8,7 +8,7 @@ import { declaredVariables, type LoadAdapterOptions } from '../../adapter/load.t
 import type { AdapterEntry } from '../../config/adapters.ts'
 import type { Settings } from '../../config/schema.ts'
 import { readEnvFile } from '../../config/variables.ts'
-import type { Manifest } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
 import { behindGateway } from '../../model/proxy/variables.ts'
 import { hashOf } from '../../support/hash.ts'
 import { packageVersion } from '../../support/package.ts'

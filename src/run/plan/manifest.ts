@@ -4,12 +4,8 @@ import type { AdapterEntry } from '../../config/adapters.ts'
 import { DEFAULT_CUTOFFS } from '../../config/schema.ts'
 import { nameAt, pointIn } from '../../config/sweep.ts'
 import type { Adapter } from '../../contract/adapter.ts'
-import {
-  type Fingerprint,
-  FORMAT_VERSION,
-  type Manifest,
-  SCORING_VERSION,
-} from '../../contract/record.ts'
+import type { Fingerprint, Manifest } from '../../contract/manifest.ts'
+import { FORMAT_VERSION, SCORING_VERSION } from '../../contract/record.ts'
 import { importNotesOf } from '../../results/imported.ts'
 import { LEXICAL_VERSION } from '../../scoring/lexical.ts'
 import { hashOf } from '../../support/hash.ts'

@@ -1,7 +1,8 @@
 import { reaches } from '../../analysis/stats/metric.ts'
 import type { Settings } from '../../config/schema.ts'
 import type { Benchmark, Dataset } from '../../contract/benchmark.ts'
-import type { CaseRecord, Manifest } from '../../contract/record.ts'
+import type { Manifest } from '../../contract/manifest.ts'
+import type { CaseRecord } from '../../contract/record.ts'
 import { readManifest } from '../../results/run-folder.ts'
 import { UserError } from '../../support/errors.ts'
 

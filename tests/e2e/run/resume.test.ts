@@ -110,7 +110,8 @@ test('a spent budget stops a run; a raised one resumes it, but not across a code
   expect(project.runs()).toHaveLength(2)
   expect(model.takeCounts()).toEqual({ answer: 20, judge: 20 })
   const { summary } = project.lastRun()
-  expect(summary.cost.usd).toBeCloseTo(0.4)
+  // The resume also asked each model once which one it is.
+  expect(summary.cost.usd).toBeCloseTo(0.42)
   expect(summary.notes.join()).toContain('Resumed by force')
 })
 
