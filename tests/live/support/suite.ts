@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { checkAdapter } from '../../../src/adapter/conformance/check.ts'
-import { newScope, openProbe } from '../../../src/adapter/conformance/driver.ts'
+import { newScope, openDriver } from '../../../src/adapter/conformance/driver.ts'
 import { ROOT, run, scratchFolder } from './process.ts'
 
 const VITEST = join(ROOT, 'node_modules', 'vitest', 'vitest.mjs')
@@ -63,7 +63,7 @@ export function describeOddInput(name, setUp) {
 /** One store of a built-in adapter. `say` adds an undated session with a turn for each text. */
 export async function openStore(name, system) {
   const timing = { readyTimeoutMs: 300_000, pollMs: 250, settleMs: 0 }
-  const probe = await openProbe(await createAdapter(name, system), newScope(0), timing)
+  const probe = await openDriver(await createAdapter(name, system), newScope(0), timing)
   let sessions = 0
   const say = (...texts) => {
     const id = `s${sessions++}`
