@@ -1,4 +1,4 @@
-import { newScope, openProbe } from '../../../src/adapter/conformance/driver.ts'
+import { newScope, openDriver } from '../../../src/adapter/conformance/driver.ts'
 import { SESSIONS } from '../../quick/adapters/kit/drive.ts'
 import { createAdapter } from './suite.ts'
 
@@ -10,7 +10,7 @@ export async function filledStore(name, system, { sessions = SESSIONS, options =
     env: system.env,
     options: { ...system.options, ...options },
   })
-  const probe = await openProbe(adapter, newScope(0), TIMING)
+  const probe = await openDriver(adapter, newScope(0), TIMING)
   await probe.ingest(...sessions.map((session) => ({ session })))
   return { ...probe, adapter }
 }
