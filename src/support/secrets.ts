@@ -38,8 +38,10 @@ export function isSecret(name: string, value: unknown): boolean {
   if (SHELL_FOLDERS.includes(name)) return false
   const words = name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? []
   const position = words.findLastIndex((word) => SECRET_WORD.test(word))
-  if (position < 0) return false
+  // `MAX_TOKENS` counts, while `API_TOKENS` lists.
+  if (position < 0 && !words.includes('tokens')) return false
   const texts = stringsIn(value)
+  if (position < 0) return texts.some((text) => /[a-z]/i.test(text) && looksLikeCredential(text))
   return position === words.length - 1 ? texts.length > 0 : texts.some(looksLikeCredential)
 }
 

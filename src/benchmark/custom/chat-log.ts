@@ -21,8 +21,10 @@ export function turnsOfLog(messages: unknown): unknown {
   return messages.map((message) => (isObject(message) ? turnOf(withRole(message), calls) : message))
 }
 
-/** LangChain gives the role as the type. */
+/** LangChain gives the role as the type, and ChatGPT's export as the author's. */
 function withRole(message: Json): Json {
+  if (message.role == null && isObject(message.author))
+    return { ...message, role: message.author.role, author: undefined }
   return message.role == null && ROLE_TYPES.test(String(message.type))
     ? { ...message, role: message.type }
     : message
@@ -103,6 +105,8 @@ function describeResult(result: Json, calls: Calls): string {
 function textOf(content: unknown): string {
   const texts = [content ?? []].flat().flatMap((part) => {
     if (!isObject(part)) return asText(part)
+    // ChatGPT's export has the parts inside the content.
+    if (Array.isArray(part.parts)) return textOf(part.parts)
     return isText(part) ? asText(wordsIn(part)) : []
   })
   return texts.join('\n')

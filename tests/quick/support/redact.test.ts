@@ -18,6 +18,7 @@ test.each([
   ['apiKey', (secret) => secret],
   ['apiKey2', (secret) => secret],
   ['X_API_KEY_PROD', (secret) => secret],
+  ['API_TOKENS', (secret) => `${secret},other-token-2`],
   ['GITHUB_PAT', (secret) => secret],
   ['PGPASSWORD', (secret) => `${secret}\r\n`],
   ['API_KEYS', (secret) => `other-key-1, ${secret}`],
@@ -74,6 +75,7 @@ test('settings that are no secret stay as they are', () => {
   const options = {
     url: 'http://db:8080/@scope/x',
     maxTokens: 5,
+    MAX_TOKENS: '10000000',
     useAuth: true,
     authMode: 'basic',
     tokenUrl: 'https://login.example/realms/a1/token',

@@ -136,3 +136,15 @@ test('a developer message is a system turn, and text parts are joined', async ()
   const messages = [{ role: 'developer', content: [text('Be brief.'), text('Be kind.')] }]
   expect(await turnsOf(messages)).toMatchObject([{ role: 'system', text: 'Be brief.\nBe kind.' }])
 })
+
+test("a message of ChatGPT's export keeps its author's role and its text", async () => {
+  const said = (role, ...parts) => ({ author: { role }, content: { content_type: 'text', parts } })
+  const turns = await turnsOf([
+    said('user', { asset_pointer: 'a.png' }, ASKED),
+    said('assistant', 'Yes.'),
+  ])
+  expect(turns).toMatchObject([
+    { role: 'user', text: ASKED },
+    { role: 'assistant', text: 'Yes.' },
+  ])
+})
