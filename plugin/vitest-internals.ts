@@ -171,7 +171,13 @@ export function setHeading(vitest: Vitest, module: TestModule, title: string, ro
   suite.tasks = rows.map(({ name, failure, details }, index) => ({
     ...taskOf(`${id}_${index}`, name, 'pass'),
     suite,
-    ...((failure || details) && { type: 'test', annotations: [], artifacts: [], tags: [] }),
+    ...((failure || details) && {
+      type: 'test',
+      annotations: [],
+      artifacts: [],
+      benchmarks: [],
+      tags: [],
+    }),
     ...(failure && { result: { state: 'fail', errors: [{ ...failure, stack: '', stacks: [] }] } }),
     ...(details && { meta: { memtrial: details } }),
   })) as unknown as RunnerTask[]
@@ -286,6 +292,18 @@ export function markBlobs(projects: Set<string>): Reporter {
       if (projects.has(name) && !fileReportOf(meta)) Object.assign(meta, { marker: markerOf(name) })
     },
   }
+}
+
+// Watching
+
+/**
+ * A bench file does not import its adapter, so the watcher is told of the link. The public
+ * `watchTriggerPatterns` would keep the project's own tests of that file from rerunning.
+ * Test: plugin/verdicts, "saving one adapter reruns only that one".
+ */
+export function scheduleRerun({ watcher }: Vitest, changed: string, testFiles: string[]): void {
+  for (const file of testFiles) watcher.changedTests.add(file)
+  Object(watcher).scheduleRerun(changed)
 }
 
 // Stopping

@@ -11,7 +11,7 @@ import { suggest } from '../../src/support/parse-options.ts'
 import { matchesTag, tagsInFilter } from '../filters.ts'
 import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internals.ts'
 import { sweepOf } from './sweeps.ts'
-import { type Watched, watchAdapters } from './watch.ts'
+import type { Watched } from './watch.ts'
 
 // Left alone, V8 lets the heap grow to four times what the scenarios in flight need. Held back, it
 // would collect all the time while the heap is small.
@@ -53,7 +53,6 @@ export async function injectBenchProjects(
     const name = shard ? `${title} shard ${shard.index}/${shard.count}` : title
     const benchConfig = await withProjectConfig(vitest.vite.config, {
       extends: false,
-      plugins: [watchAdapters(vitest, own)],
       test: {
         name,
         include: own.map(({ path }) => path.replace(/[()[\]{}!*?]/g, '\\$&')),

@@ -1,31 +1,13 @@
 import { resolve } from 'node:path'
-import type { Plugin } from 'vitest/config'
 import type { Reporter, TestProject, Vitest } from 'vitest/node'
 import { fileReportOf } from '../channel.ts'
+import { scheduleRerun } from '../vitest-internals.ts'
 
 export interface Watched {
   /** The bench file. */
   path: string
   /** Its adapter's file, unless that is an installed one. */
   adapterFile?: string
-}
-
-/** A bench file does not import its adapter, so watch mode is told of the link. */
-export function watchAdapters({ config }: Vitest, benches: Watched[]): Plugin {
-  const adapters = new Map(
-    benches.map(({ path, adapterFile }) => [withSlashes(resolve(config.root, path)), adapterFile]),
-  )
-  return {
-    name: 'memtrial:watch-adapter',
-    transform(code, id) {
-      const file = adapters.get(id)
-      if (!config.watch || !file || file.endsWith('.py')) return undefined
-      return {
-        code: `${code}\nexport const memtrialAdapter = () => import(${JSON.stringify(withSlashes(file))})\n`,
-        map: null,
-      }
-    },
-  }
 }
 
 /**
@@ -57,29 +39,25 @@ export function watchBenches(
   const imports = ({ project }: Bench, file: string): boolean =>
     Boolean(project.vite.environments.ssr?.moduleGraph.getModulesByFile(file)?.size)
 
-  function testsToRun(file: string): string[] | undefined {
-    const tests = benches.filter((bench) => usesForeign(bench, file))
-    return tests.length > 0 ? tests.map(({ moduleId }) => moduleId) : undefined
-  }
-
   function onChange(path: string): void {
     const file = withSlashes(path)
     const affected = benches.filter((bench) => usesForeign(bench, file) || imports(bench, file))
-    for (const { project } of affected) stale.add(project)
-    if (!affected.some(({ isRunning }) => isRunning)) return
+    if (affected.length === 0) return
+    const isReplacing = affected.some(({ isRunning }) => isRunning)
     // The other adapters' runs are cancelled too, and resume in the next round.
-    for (const { project, moduleId } of benches.filter(({ isRunning }) => isRunning)) {
-      stale.add(project)
-      vitest.watcher.changedTests.add(moduleId)
-    }
-    void vitest.cancelCurrentRun('keyboard-input')
+    const cancelled = benches.filter(({ isRunning }) => isReplacing && isRunning)
+    const due = [...affected, ...cancelled]
+    for (const { project } of due) stale.add(project)
+    if (isReplacing) void vitest.cancelCurrentRun('keyboard-input')
+    scheduleRerun(
+      vitest,
+      file,
+      due.map(({ moduleId }) => moduleId),
+    )
   }
 
-  config.watchTriggerPatterns = [
-    ...(config.watchTriggerPatterns ?? []),
-    { pattern: /./, testsToRun },
-  ]
-  vite.watcher.add(benches.flatMap(({ foreignFiles }) => [...foreignFiles])).on('change', onChange)
+  vite.watcher.add(benches.flatMap(({ foreignFiles }) => [...foreignFiles]))
+  vite.watcher.on('change', onChange).on('add', onChange)
   vitest.onFilterWatchedSpecification(
     (spec) => stale.size === 0 || stale.has(spec.project) || !benchOf(spec),
   )
