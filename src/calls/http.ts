@@ -3,6 +3,7 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import type { Dispatcher, RequestInit, Response } from 'undici'
 import { codeOf, messageOf, UserError } from '../support/errors.ts'
+import { loadNow } from '../support/package.ts'
 
 /** As long as undici gives a direct connection. */
 const TUNNEL_TIMEOUT_MS = 10_000
@@ -10,7 +11,7 @@ const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/
 
 type Undici = typeof import('undici')
 
-let loading: Promise<Undici> | undefined
+let undici: Undici | undefined
 const agents = new Map<string, Dispatcher>()
 
 export type FetchOptions = Pick<RequestInit, 'method' | 'headers' | 'signal' | 'redirect'> & {
@@ -19,7 +20,7 @@ export type FetchOptions = Pick<RequestInit, 'method' | 'headers' | 'signal' | '
 
 /** Like `fetch`: it follows redirects, encodes forms and unpacks compressed replies. */
 export async function fetchUrl(url: string | URL, options: FetchOptions): Promise<Response> {
-  const { undici, dispatcher } = await connect(url)
+  const { undici, dispatcher } = connect(url)
   const { body } = options
   if (!(body instanceof FormData)) return undici.fetch(url, { ...options, body, dispatcher })
   // undici does not recognise the FormData of Node's own copy of it.
@@ -45,8 +46,8 @@ export interface PlainReply {
 
 /** One exchange, with the bytes as they come, at a fraction of the CPU time of `fetchUrl`. */
 export async function requestUrl(url: string | URL, request: PlainRequest): Promise<PlainReply> {
-  const { undici, dispatcher } = await connect(url)
-  const { statusCode, headers, body } = await undici.request(url, { ...request, dispatcher })
+  const { undici, dispatcher } = connect(url)
+  const { statusCode, headers, body } = await undici.request(url, { dispatcher, ...request })
   const get = (name: string): string | null => headers[name.toLowerCase()]?.toString() ?? null
   return { status: statusCode, headers: { get }, allHeaders: headers, body }
 }
@@ -57,7 +58,7 @@ export async function upgradeUrl(
   protocol: string,
   headers: IncomingHttpHeaders,
 ): Promise<Dispatcher.UpgradeData> {
-  const { undici, dispatcher } = await connect(url)
+  const { undici, dispatcher } = connect(url)
   return undici.upgrade(url, { protocol, headers, dispatcher })
 }
 
@@ -89,10 +90,8 @@ export function skipsProxy(url: string | URL): boolean {
   return LOOPBACK.test(hostname) && URL.canParse(proxy) && !LOOPBACK.test(new URL(proxy).hostname)
 }
 
-async function connect(url: string | URL): Promise<{ undici: Undici; dispatcher: Dispatcher }> {
-  // It takes a tenth of a second to load, which a run without requests need not spend.
-  loading ??= import('undici')
-  const undici = await loading
+function connect(url: string | URL): { undici: Undici; dispatcher: Dispatcher } {
+  undici ??= loadNow<Undici>('undici')
   const isDirect = skipsProxy(url)
   const key = JSON.stringify([proxies(), isDirect])
   const dispatcher = agents.get(key) ?? createAgent(undici, isDirect)

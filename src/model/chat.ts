@@ -1,11 +1,9 @@
-import type OpenAI from 'openai'
-import type { ChatCompletionMessageParam } from 'openai/resources'
 import { kindOfStatus, retryAfterMs } from '../calls/failure.ts'
-import { basicAuthorization, proxyHint, reasonOf, requestUrl } from '../calls/http.ts'
 import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
-import { CallError, type FailureKind, isUserError } from '../support/errors.ts'
-import { failureOf, parseJson, quote, readCompletion } from './completion.ts'
+import type { CallError, FailureKind } from '../support/errors.ts'
+import { failureOf, quote, readCompletion } from './completion.ts'
 import { type Body, type Fields, REASONING_TOKENS, type Reply } from './exchange.ts'
+import { createSender, type Received } from './sdk.ts'
 import { weightsOf } from './served-model.ts'
 
 /** One attempt at one chat completion. Rejects with a `CallError`. */
@@ -67,44 +65,21 @@ const WORKAROUNDS: Workaround[] = [
   },
 ]
 
-interface Received {
-  status: number
-  headers: Pick<Headers, 'get'>
-  body: unknown
-}
-
 export function createChat(endpoint: Endpoint): Chat {
-  const { role, baseUrl, model } = endpoint
-  let client: Promise<OpenAI> | undefined
+  const { model } = endpoint
+  const send = createSender(endpoint)
   const learnt = new Set<Workaround>(takesNoReasoning(model) ? [RENAME_LIMIT] : [])
 
-  async function call(request: (sdk: OpenAI) => Promise<Response>): Promise<Received> {
-    client ??= createClient(endpoint)
-    try {
-      const response = await request(await client)
-      const text = await response.text()
-      return { status: response.status, headers: response.headers, body: parseJson(text) ?? text }
-    } catch (error) {
-      const { status, headers, error: body, cause } = Object(error)
-      if (status) return { status, headers, body }
-      if (isUserError(cause)) throw cause
-      const message = `no reply from ${baseUrl} (${reasonOf(error)}). Check that the server is running, and MEMTRIAL_${role.toUpperCase()}_BASE_URL.${proxyHint()}`
-      throw new CallError('transient', message, { cause: error })
-    }
-  }
-
   const listModels = async (): Promise<unknown> =>
-    (await call((sdk) => sdk.get('/models', { timeout: LISTING_TIMEOUT_MS }).asResponse())).body
+    (await send({ method: 'get', path: '/models' }, AbortSignal.timeout(LISTING_TIMEOUT_MS))).body
 
   async function chat(body: Body, signal: AbortSignal, tried: Workaround[] = []): Promise<Reply> {
     const fields = WORKAROUNDS.filter((each) => learnt.has(each) || tried.includes(each)).reduce(
       (rest, workaround) => workaround.apply(rest) ?? rest,
       body.fields,
     )
-    const request = { ...fields, model, messages: body.messages as ChatCompletionMessageParam[] }
-    const received = await call((sdk) =>
-      sdk.chat.completions.create(request, { signal }).asResponse(),
-    )
+    const json = Object.assign({}, fields, { model, messages: body.messages })
+    const received = await send({ method: 'post', path: '/chat/completions', body: json }, signal)
     if (received.status >= 300) {
       const refusal = refusalOf(received)
       const workaround = WORKAROUNDS.find(
@@ -116,54 +91,10 @@ export function createChat(endpoint: Endpoint): Chat {
     // Only what has helped is remembered, so one odd prompt cannot change the later calls.
     for (const workaround of tried) learnt.add(workaround)
     const reply = readCompletion(received.body, fields)
-    return { ...reply, weights: await weightsOf(reply, listModels) }
+    reply.weights = await weightsOf(reply, listModels)
+    return reply
   }
   return chat
-}
-
-async function createClient({ baseUrl, apiKey }: Endpoint): Promise<OpenAI> {
-  // A run that calls nothing never loads the SDK.
-  const { OpenAI, APIError } = await import('openai')
-  class Client extends OpenAI {
-    /** The SDK keeps only a body's `error`, which some servers lack and others put a bill beside. */
-    protected override makeStatusError(
-      status: number,
-      body: object,
-      text: string | undefined,
-      headers: Headers,
-    ) {
-      return new APIError(status, body ?? text, text, headers)
-    }
-  }
-  const url = new URL(baseUrl)
-  const headers: Record<string, string> = {}
-  if (url.username) headers.authorization = basicAuthorization(url)
-  // Azure's deployment URLs take the key in a header of their own.
-  if (apiKey && url.searchParams.has('api-version')) headers['api-key'] = apiKey
-  return new Client({
-    baseURL: url.origin + url.pathname.replace(/\/chat\/completions\/?$/, ''),
-    apiKey: apiKey ?? 'none',
-    // The SDK would send the organisation and project in OPENAI_* to any host.
-    ...(url.hostname !== 'api.openai.com' && { organization: null, project: null }),
-    defaultQuery: Object.fromEntries(url.searchParams),
-    defaultHeaders: headers,
-    maxRetries: 0,
-    // The caller's signal is the deadline.
-    timeout: 2 ** 31 - 1,
-    fetch: fetchWhole,
-  })
-}
-
-/** It follows no redirect, which is a mistake in the URL and must not take a prompt elsewhere. */
-async function fetchWhole(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const { status, allHeaders, body } = await requestUrl(String(url), {
-    method: init.method ?? 'GET',
-    headers: Object.fromEntries(init.headers as Headers),
-    body: init.body as string | undefined,
-    signal: init.signal ?? undefined,
-  })
-  const headers = allHeaders as Record<string, string>
-  return new Response((await body.text()) || null, { status, headers })
 }
 
 /** Servers put an error's fields under `error`, or beside it, or send only text. */

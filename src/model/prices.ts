@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module'
 import { BlockList, isIP } from 'node:net'
 import type * as Library from '@pydantic/genai-prices'
 import type { Price } from '../config/schema.ts'
+import { loadNow } from '../support/package.ts'
 import type { TokenUsage } from './exchange.ts'
 
 export const PRICE_LIBRARY = '@pydantic/genai-prices'
@@ -83,8 +83,7 @@ export function tariffAt(price: Price): Tariff {
 }
 
 function listTariff(model: string, where: Library.PriceOptions): Tariff | undefined {
-  // Its data takes 60 ms to load, which a run without a priced model is spared.
-  const { calcPrice }: typeof Library = createRequire(import.meta.url)(PRICE_LIBRARY)
+  const { calcPrice } = loadNow<typeof Library>(PRICE_LIBRARY)
   const found = calcPrice({ input_tokens: 1 }, model, where)
   if (!found) return undefined
   const provider = { ...found.provider, models: [found.model] }

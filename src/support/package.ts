@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { dirname, extname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 
@@ -36,6 +37,14 @@ export function builtInBenchmarkNames(): string[] {
   return readdirSync(join(codeRoot, 'benches'))
     .filter((name) => existsSync(builtInBenchmarkPath(name)))
     .sort()
+}
+
+/**
+ * Loads a large dependency at its first use, which many runs never make. An `import()` would take
+ * hundreds of turns of the event loop, and let all other work go first.
+ */
+export function loadNow<Module>(name: string): Module {
+  return createRequire(import.meta.url)(name)
 }
 
 export type ImportModule = (path: string) => Promise<{ default?: unknown }>

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module'
 import type { Interval } from '../../contract/summary.ts'
+import { loadNow } from '../../support/package.ts'
 
 interface Cephes {
   stdtr(degreesOfFreedom: number, t: number): number
@@ -11,7 +11,7 @@ let loaded: Cephes | undefined
 
 // Its CommonJS build is ready at once, and loads in a third of the time that the ES module takes.
 function cephes(): Cephes {
-  loaded ??= createRequire(import.meta.url)('cephes') as Cephes
+  loaded ??= loadNow<Cephes>('cephes')
   return loaded
 }
 
