@@ -1,4 +1,5 @@
 import type { DateOrder } from './dates.ts'
+import { MONTHS_BY_NAME } from './months.ts'
 import { takeNumbers, withDigits } from './numbers.ts'
 
 /** A date as far as a text gives it. */
@@ -16,38 +17,10 @@ export interface Values {
   rest: string
 }
 
-const MONTH_LANGUAGES = 'en es pt fr it de nl pl tr id ru uk hi ar th'.split(' ')
+let datePatterns: RegExp[] | undefined
 
-interface Calendar {
-  months: Map<string, number>
-  patterns: RegExp[]
-}
-
-let calendar: Calendar | undefined
-
-/** Each name alone and as it stands beside a day, where some languages inflect it. */
-function monthNames(): Map<string, number> {
-  const months = new Map([['sept', 9]])
-  const formats = [
-    new Intl.DateTimeFormat('en', { month: 'short' }),
-    ...MONTH_LANGUAGES.flatMap((language) => [
-      new Intl.DateTimeFormat(language, { month: 'long' }),
-      new Intl.DateTimeFormat(language, { month: 'long', day: 'numeric' }),
-    ]),
-  ]
-  for (const format of formats) {
-    for (let month = 1; month <= 12; month++) {
-      const parts = format.formatToParts(new Date(2000, month - 1, 15))
-      const name = parts.find(({ type }) => type === 'month')?.value ?? ''
-      months.set(name.normalize('NFKC').toLowerCase(), month)
-    }
-  }
-  return months
-}
-
-function createCalendar(): Calendar {
-  const months = monthNames()
-  const name = String.raw`(?<![\p{L}\p{M}])(?<month>${[...months.keys()].join('|')})(?![\p{L}\p{M}])\.?`
+function createDatePatterns(): RegExp[] {
+  const name = String.raw`(?<![\p{L}\p{M}])(?<month>${[...MONTHS_BY_NAME.keys()].join('|')})(?![\p{L}\p{M}])\.?`
   const day = String.raw`(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![\d:])`
   const days = String.raw`${day}(?:(?: ?- ?| to )(?<lastDay>\d\d?)(?:st|nd|rd|th)?(?![\d:]))?`
   const month = String.raw`(?<month>1[0-2]|0?[1-9])(?!\d)`
@@ -62,7 +35,7 @@ function createCalendar(): Calendar {
     `${name}[ -](?:the )?${days}(?:${thenYear})?`,
     `${name}${thenYear}`,
   ]
-  return { months, patterns: sources.map((source) => new RegExp(source, 'gu')) }
+  return sources.map((source) => new RegExp(source, 'gu'))
 }
 
 function dateOf(parts: Record<string, string | undefined>, order: DateOrder): PartialDate {
@@ -70,7 +43,7 @@ function dateOf(parts: Record<string, string | undefined>, order: DateOrder): Pa
   const year = Number(parts.year) || undefined
   if (first === undefined) {
     const day = Number(parts.day) || undefined
-    return { year, month: calendar?.months.get(month) ?? Number(month), day }
+    return { year, month: MONTHS_BY_NAME.get(month) ?? Number(month), day }
   }
   const isDayFirst = Number(first) > 12 || (order === 'day-first' && Number(second) <= 12)
   return isDayFirst
@@ -99,9 +72,9 @@ export function spellingsOf(number: string): string[] {
 export function valuesIn(text: string, order: DateOrder): Values {
   let rest = withDigits(text)
   if (!/\d/.test(rest)) return { dates: [], numbers: [], rest }
-  calendar ??= createCalendar()
+  datePatterns ??= createDatePatterns()
   const dates: PartialDate[] = []
-  for (const pattern of calendar.patterns) {
+  for (const pattern of datePatterns) {
     rest = rest.replace(pattern, (...match) => {
       const groups = match.at(-1)
       const date = dateOf(groups, order)
