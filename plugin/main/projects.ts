@@ -20,6 +20,8 @@ const HEAP_FLAGS = [
   '--initial-old-space-size=120',
   '--min-semi-space-size=16',
 ]
+// As many compiler threads as there are spare cores. The default of four crowds out a small runner.
+const POOL_FLAG = '--v8-pool-size=0'
 
 export interface BenchProject {
   project: TestProject
@@ -64,7 +66,7 @@ export async function injectBenchProjects(
     })
     for (const project of await injectProject(context, benchConfig)) {
       pinPool(project)
-      project.config.execArgv = [...HEAP_FLAGS, ...project.config.execArgv]
+      project.config.execArgv = [...HEAP_FLAGS, POOL_FLAG, ...project.config.execArgv]
       projects.push({ project, label, point, files: own })
     }
   }
