@@ -9,45 +9,48 @@ import { writeAtomically } from '../support/disk.ts'
 import { UserError } from '../support/errors.ts'
 import { createRefiner } from './diagnosis/refine.ts'
 
+interface Entry extends Place {
+  record: SlimRecord
+}
+
 /**
  * Rewrites records.jsonl with one line per case, in data-set order, adding what only the whole run
- * can tell. The file is read twice, since it may not fit in memory.
+ * can tell. The lines are read twice, since they may not fit in memory.
  */
 export function compactRecords(folder: string, manifest: Manifest): SlimRecord[] {
   const path = join(folder, FILES.records)
   const refiner = createRefiner()
   const sources = createSourceCheck(manifest)
-  const places = new Map<string, Place>()
+  const latest = new Map<string, Entry>()
   for (const { text, start, end, torn } of readLines(path)) {
     const record = torn ? undefined : parseEntry<CaseRecord>(text)
     if (!record) continue
-    places.set(record.id, { start, end })
+    latest.set(record.id, { start, end, record: slim(record) })
     if (record.status !== 'scored') continue
     refiner.see(record)
     sources.see(record)
   }
 
-  const records: SlimRecord[] = []
-  function* lines(): Generator<string> {
-    for (const line of readInOrder(path, manifest.cases, places)) {
-      const written: CaseRecord = JSON.parse(line)
-      const record = sources.correct(refiner.refine(written))
-      records.push(slim(record))
-      yield record === written ? line : `${JSON.stringify(record)}\n`
-    }
-  }
-  writeAtomically(path, lines())
+  const entries = manifest.cases.map((id) => {
+    const entry = latest.get(id)
+    if (!entry) throw new UserError(`${path} has no record of ${id}. Run the command again.`)
+    return entry
+  })
+  const records = entries.map(({ record }) => sources.correct(refiner.refine(record)))
+  writeAtomically(path, linesOf(path, entries, records))
   return records
 }
 
-function* readInOrder(path: string, ids: string[], places: Map<string, Place>): Generator<string> {
-  // A missing file opens as an empty one, and so gets the error below.
-  const file = openSync(path, 'a+')
+/** The entries' lines, each with what its record has gained since. */
+function* linesOf(path: string, entries: Entry[], records: SlimRecord[]): Generator<string> {
+  const file = openSync(path, 'r')
   try {
-    for (const id of ids) {
-      const place = places.get(id)
-      if (!place) throw new UserError(`${path} has no record of ${id}. Run the command again.`)
-      yield readLineAt(file, place)
+    for (const [at, entry] of entries.entries()) {
+      const line = readLineAt(file, entry)
+      const record = records[at]
+      yield record === entry.record
+        ? line
+        : `${JSON.stringify({ ...JSON.parse(line), ...record })}\n`
     }
   } finally {
     // Windows cannot replace a file that is open.
@@ -57,7 +60,7 @@ function* readInOrder(path: string, ids: string[], places: Map<string, Place>): 
 
 export interface SourceCheck {
   see(record: CaseRecord): void
-  correct(record: CaseRecord): CaseRecord
+  correct<Known extends SlimRecord>(record: Known): Known
 }
 
 /** An adapter that never says where its hits come from has an unknown recall, not one of 0. */

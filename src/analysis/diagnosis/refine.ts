@@ -1,4 +1,4 @@
-import type { CaseRecord } from '../../contract/record.ts'
+import type { CaseRecord, SlimRecord } from '../../contract/record.ts'
 import { causeOf } from './cause.ts'
 import type { Place } from './history.ts'
 import type { Sightings } from './sightings.ts'
@@ -25,7 +25,7 @@ interface Survey {
 export interface Refiner {
   see(record: CaseRecord): void
   /** Call it once every record has been seen. */
-  refine(record: CaseRecord): CaseRecord
+  refine(record: SlimRecord): SlimRecord
 }
 
 /** Lets a scenario's hits stand in for the list of its store, where the adapter has none. */
@@ -41,7 +41,7 @@ export function createRefiner(): Refiner {
     else survey.hasGaps ||= hasHits && typeof trace?.retrieved === 'number'
   }
 
-  function refine(record: CaseRecord): CaseRecord {
+  function refine(record: SlimRecord): SlimRecord {
     const { trace } = record
     const survey = surveys.get(record.scenario)
     if (!survey || !trace?.sightings || trace.retrieved === null || trace.stored === 1)
