@@ -133,10 +133,12 @@ async function open(
   const admission = createLimiter(
     Math.max(2 * settings.concurrency, settings.adapterConcurrency ?? 0, GUARDED_SEARCHES),
   )
+  let lastTurn = Promise.resolve()
   const admit: CaseServices['admit'] = async (item) => {
     const leave = await admission.acquire()
-    // Without a pause, a run that never waits could not be interrupted or show progress.
-    await setImmediate()
+    // One case for each turn of the event loop, so that requests, replies and Ctrl-C go first.
+    lastTurn = lastTurn.then(() => setImmediate())
+    await lastTurn
     models.forgetFlaw(item)
     return leave
   }
