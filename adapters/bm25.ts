@@ -40,7 +40,7 @@ function open(scope: Scope): Store {
       const memories = catchUp()
       return index
         .search(text, topK)
-        .map(({ document, score }) => ({ ...(memories[document] as Memory), score }))
+        .map(({ document, score }) => ({ score, ...(memories[document] as Memory) }))
     },
     clear() {
       turns.clear()

@@ -36,6 +36,7 @@ export function createIndex(): Index {
   const lengths: number[] = []
   let totalLength = 0
   let norms: number[] = []
+  let scores = new Float64Array()
 
   function add(text: string): void {
     const document = lengths.length
@@ -60,8 +61,11 @@ export function createIndex(): Index {
   }
 
   function search(query: string, limit: number): Hit[] {
-    if (norms.length < lengths.length) norms = lengths.map(normOf)
-    const scores = new Float64Array(lengths.length)
+    if (norms.length < lengths.length) {
+      norms = lengths.map(normOf)
+      scores = new Float64Array(lengths.length)
+    }
+    scores.fill(0)
     for (const term of searchTerms(query)) {
       const { documents = [], counts = [] } = postings.get(term) ?? {}
       const rarity = Math.log(1 + (lengths.length - counts.length + 0.5) / (counts.length + 0.5))
@@ -85,8 +89,9 @@ function bestOf(scores: Float64Array, limit: number): Hit[] {
   for (let document = 0; document < scores.length; document++) {
     const score = scores[document] ?? 0
     if (score <= floor) continue
-    best.splice(best.findLastIndex((hit) => hit.score >= score) + 1, 0, { document, score })
-    if (best.length > limit) best.pop()
+    let at = Math.min(best.length, limit - 1)
+    for (; at > 0 && (best[at - 1] as Hit).score < score; at--) best[at] = best[at - 1] as Hit
+    best[at] = { document, score }
     floor = best[limit - 1]?.score ?? 0
   }
   return best

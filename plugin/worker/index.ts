@@ -84,7 +84,7 @@ export async function describeBenchmark<Options, Data>(
   for (const [scenario, cases] of groupBy(share, (item) => item.scenario)) {
     describe(oneLine(scenario.id), { concurrent: true, shuffle: false }, () => {
       for (const item of cases) {
-        const options = { ...CASE_OPTIONS, tags: tagsOf(item, setup.groups), skip: !matches(item) }
+        const options = { tags: tagsOf(item, setup.groups), skip: !matches(item), ...CASE_OPTIONS }
         const run = async (context: TestContext): Promise<void> =>
           showOutcome(await (worker as Worker).run(item), context, display)
         withoutStacks(() => test(caseName(item), options, run))

@@ -49,7 +49,7 @@ export async function showOutcome(
   if (isRed) {
     // Vitest's own diff goes letter by letter, which is slow and says nothing about two answers.
     const diff = `\n- Expected: ${expected}\n+ Received: ${actual}`
-    throw { ...errorOf(WRONG_ANSWER, explain(record)), expected, actual, diff, showDiff: false }
+    throw { expected, actual, diff, showDiff: false, ...errorOf(WRONG_ANSWER, explain(record)) }
   }
   const comparison = `Wrong answer. Expected: ${expected}\nReceived: ${actual}`
   await context.annotate(sheet ? comparison : `${comparison}\n${explain(record)}`, 'warning')

@@ -20,7 +20,7 @@ export function goldText(question: Golds): string | null {
 
 /** Each metric at its best over the acceptable answers. */
 export function scoreByBestGold(question: Question, score: (question: Question) => Scores): Scores {
-  const best = { ...score(question) }
+  const best = Object.assign({}, score(question))
   for (const gold of question.otherGolds ?? []) {
     for (const [name, value] of Object.entries(score({ ...question, gold }))) {
       best[name] = Math.max(best[name] ?? value, value)
@@ -55,7 +55,8 @@ export const AUDITED_ACCURACY: MetricSpec = {
 /** Adds that score, where the question's gold was open to an audit and is not doubted. */
 export function withAuditedScore(grade: Grade, { data, doubt }: Question<Audited>): Grade {
   if (!data?.audited || doubt) return grade
-  return { ...grade, scores: { ...grade.scores, auditedAccuracy: Number(grade.correct) } }
+  const scores = Object.assign({}, grade.scores, { auditedAccuracy: Number(grade.correct) })
+  return { ...grade, scores }
 }
 
 export interface Audited {

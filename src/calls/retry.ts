@@ -8,6 +8,16 @@ const MIN_EXTENSION_MS = 50
 const MAX_BACKOFF_MS = 20_000
 const MAX_RETRY_AFTER_MS = 120_000
 
+// p-retry would add these to a copy of the options, which takes longer than a local search.
+const P_RETRY_DEFAULTS = {
+  factor: 2,
+  maxTimeout: Infinity,
+  maxRetryTime: Infinity,
+  randomize: false,
+  onFailedAttempt: () => {},
+  shouldConsumeRetry: () => true,
+}
+
 export interface RetryPolicy {
   retries: number
   /** Ends a wait between attempts. */
@@ -29,6 +39,7 @@ export function withRetries<T>(attempt: () => Promise<T>, policy: RetryPolicy): 
     retries,
     // p-retry knows nothing of Retry-After, so the waiting is done here.
     minTimeout: 0,
+    ...P_RETRY_DEFAULTS,
     async shouldRetry({ error, attemptNumber }) {
       const failure = toCallError(error)
       if (!shouldRetry(failure)) return false
@@ -64,6 +75,7 @@ export async function withDeadline<T>(
 ): Promise<T> {
   const controller = new AbortController()
   const result = work({ signal: controller.signal })
+  if (!isThenable(result)) return result
   let timer: NodeJS.Timeout | undefined
   const expiry = new Promise<never>((_, reject) => {
     let grantedMs = 0
@@ -81,4 +93,8 @@ export async function withDeadline<T>(
     }, timeoutMs)
   })
   return Promise.race([expiry, result]).finally(() => clearTimeout(timer))
+}
+
+export function isThenable<Value>(value: Value | Promise<Value>): value is Promise<Value> {
+  return typeof (value as Promise<Value> | undefined)?.then === 'function'
 }

@@ -55,7 +55,7 @@ export function createReplyCache(
   function read<Entry>(path: string, schema: z.ZodType<Entry>): Entry | undefined {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats) return undefined
-    const entry = schema.safeParse(JSON.parse(readFileSync(path, 'utf8'))).data
+    const entry = schema.safeParse(JSON.parse(readFileSync(path, { encoding: 'utf8' }))).data
     try {
       // Pruning goes by the day of last use.
       if (Date.now() - stats.mtimeMs > DAY_MS) utimesSync(path, new Date(), new Date())

@@ -56,7 +56,7 @@ export function createCaller(endpoint: Endpoint, gateway: Gateway, overhead?: Pa
       const tokens = reply.usage?.inputTokens ?? 'unknown'
       log.debug(`${endpoint.role} call: ${durationMs} ms, ${tokens} tokens read`)
       everReached = true
-      return { ...reply, text: redactData(reply.text), durationMs }
+      return { durationMs, ...reply, text: redactData(reply.text) }
     }
     return pay(sizeOf(body), send, (bill) => account?.charge(bill.usage, costOf(bill)))
   }

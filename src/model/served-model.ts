@@ -107,7 +107,7 @@ export function createServedModel(
       const earlier = isOtherModel ? read(keyAside(key, reply)) : held
       const isReplacing = earlier && cache.mode === 'refresh'
       if (isReplacing) selection ??= cache.saveSelection(cases)
-      cache.set(key, { ...reply, checked: true, refresh: isReplacing ? selection : undefined })
+      cache.set(key, { checked: true, refresh: isReplacing ? selection : undefined, ...reply })
     },
     wasPicked({ refresh }) {
       if (refresh && !picked.has(refresh)) {

@@ -3,7 +3,8 @@ import { spaceWords } from '../text/terms.ts'
 
 const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g
 // JavaScript's \b knows ASCII only, and would cut the last letter off "niña".
-const ARTICLE = /(?<![\p{L}\p{M}\p{Nd}\p{Pc}])(?:a|an|the|and)(?![\p{L}\p{M}\p{Nd}\p{Pc}])/gu
+const ARTICLE =
+  /(?=[at])(?<![\p{L}\p{M}\p{Nd}\p{Pc}])(?:a|an|the|and)(?![\p{L}\p{M}\p{Nd}\p{Pc}])/gu
 
 export function f1Tokens(text: string): string[] {
   const plain = spaceWords(text).toLowerCase().replace(ASCII_PUNCTUATION, '').replace(ARTICLE, ' ')

@@ -16,8 +16,8 @@ export function groupBy<Item, Key>(
 const MAX_REMEMBERED = 200_000
 
 /** Remembers a pure function's results, and forgets them all when there are too many. */
-export function memoize(compute: (text: string) => string): (text: string) => string {
-  const remembered = new Map<string, string>()
+export function memoize<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const remembered = new Map<string, Value>()
   return (text) => {
     let result = remembered.get(text)
     if (result === undefined) {

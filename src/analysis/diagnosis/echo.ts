@@ -17,9 +17,9 @@ export function echoOf(query: string): Echo {
   const words = query.replace(CLOSING_MARKS, '').trim().toLowerCase()
   return {
     blank(text) {
-      if (words.length < MIN_LENGTH) return undefined
-      const [first = '', ...later] = text.toLowerCase().split(words)
-      if (later.length === 0) return undefined
+      const lower = text.toLowerCase()
+      if (words.length < MIN_LENGTH || !lower.includes(words)) return undefined
+      const [first = '', ...later] = lower.split(words)
       let blanked = text.slice(0, first.length)
       for (const part of later) {
         const start = blanked.length + words.length

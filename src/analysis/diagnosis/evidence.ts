@@ -27,8 +27,8 @@ export function evidenceOf({ evidence }: Question, history: History): Piece[] {
 }
 
 export function cites(memory: Memory, { place, turns }: Piece, history: History): boolean {
-  const [position, at] = place
-  if (at !== null) return turns.some(({ turn }) => memory.turnIds?.includes(turn.id))
+  const position = place[0]
+  if (place[1] !== null) return memory.turnIds?.includes(turns[0]?.turn.id ?? '') ?? false
   const cited = turnsWithIds(memory.turnIds, history)
   if (cited.length > 0) return cited.some(({ place }) => place[0] === position)
   return sessionOf(memory, history)?.position === position
@@ -42,13 +42,12 @@ export function mayComeFrom(memory: Memory, { place }: Piece, history: History):
 }
 
 /** Where a memory's text has the piece, whatever its ids say. */
-export function sourceIn(memory: Memory, { place }: Piece, locator: Locator): Source | undefined {
-  const [session, turn] = place
-  return locator
-    .sourcesOf(memory)
-    .find(
-      ({ placed }) => placed.place[0] === session && (turn ?? placed.place[1]) === placed.place[1],
-    )
+export function sourceIn(memory: Memory, piece: Piece, locator: Locator): Source | undefined {
+  return locator.sourcesOf(memory).find((source) => isOf(source, piece))
+}
+
+function isOf({ placed }: Source, { place }: Piece): boolean {
+  return placed.place[0] === place[0] && (place[1] === null || placed.place[1] === place[1])
 }
 
 /** From 1. A hit counts by its ids, and by its text where those cannot tell. */
@@ -68,12 +67,15 @@ export function rankEvidence(
   const { history, locator } = lookup
   const evidence = evidenceOf(question, history)
   if (evidence.length === 0) return {}
+  const sourcesByHit = hits.map(locator.sourcesOf)
+  const hasAny = (sources: Source[], pieces: Piece[]): boolean =>
+    sources.some((source) => pieces.some((piece) => isOf(source, piece)))
 
   function ranked(piece: Piece): RankedPiece | [] {
     const [first] = piece.turns
     if (!first) return []
     const [session, turn] = piece.place
-    const at = hits.findIndex((hit) => sourceIn(hit, piece, locator))
+    const at = sourcesByHit.findIndex((sources) => hasAny(sources, [piece]))
     const hit = hits[at]
     const upToPiece = hit && [
       ...hits.slice(0, at),
@@ -93,8 +95,8 @@ export function rankEvidence(
 
   return {
     pieces: evidence.flatMap(ranked),
-    evidenceHits: hits.flatMap((hit, at) =>
-      evidence.some((piece) => sourceIn(hit, piece, locator)) ? at : [],
-    ),
+    evidenceHits: sourcesByHit
+      .map((sources, at) => (hasAny(sources, evidence) ? at : -1))
+      .filter((at) => at >= 0),
   }
 }

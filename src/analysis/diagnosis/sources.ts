@@ -61,6 +61,7 @@ export function createLocator(turns: PlacedTurn[]): Locator {
 
   /** For text between quotations. Each sentence goes to the turn that it matches best. */
   function reworded(text: string, offset: number): Source[] {
+    if (text.replace(LABEL, '') === '') return []
     return [...text.matchAll(LINE)].flatMap(({ 0: line, index }) => {
       const said = line.replace(LABEL, '')
       const start = offset + index + line.length - said.length
@@ -74,16 +75,16 @@ export function createLocator(turns: PlacedTurn[]): Locator {
   }
 
   function locate(text: string): Source[] {
-    const parts: Source[][] = []
+    const sources: Source[] = []
     let done = 0
     WORD_START.lastIndex = 0
     for (let word = WORD_START.exec(text); word; word = WORD_START.exec(text)) {
       const quotes = quotedAt(text, word.index)
       if (!quotes[0]) continue
-      parts.push(reworded(text.slice(done, word.index), done), quotes)
+      sources.push(...reworded(text.slice(done, word.index), done), ...quotes)
       done = WORD_START.lastIndex = quotes[0].end
     }
-    return [...parts, reworded(text.slice(done), done)].flat()
+    return sources.concat(reworded(text.slice(done), done))
   }
 
   function sourcesOf(memory: Memory): Source[] {

@@ -113,7 +113,7 @@ export function createActivities(stop: Stop, drain: () => void): Activities {
   }
 
   const during: Activities['during'] = async (work, run) => {
-    const activity: Activity = { ...work, isReplayed: false, failures: [] }
+    const activity: Activity = { isReplayed: false, failures: [], ...work }
     function finish(outcome: Activity['outcome']): void {
       drain()
       activity.outcome = outcome

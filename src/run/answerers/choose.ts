@@ -45,8 +45,8 @@ function modelAnswerer(protocol: Protocol, endpoint: Endpoint): Answerer {
     },
     fromHits: (question, { context, memories }, ask) =>
       ask('answer', {
-        ...answerRequest(protocol, question, context, memories),
         read: (reply) => reply,
+        ...answerRequest(protocol, question, context, memories),
       }),
   }
 }

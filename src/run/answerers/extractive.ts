@@ -12,11 +12,11 @@ const ASKS_WHEN =
 interface Passage {
   text: string
   time?: string
-  terms: Set<string>
+  terms: string[]
 }
 
 // A reference point gives every case the same long list.
-const passageCache = new WeakMap<Memory, Passage[]>()
+const passageCache = new WeakMap<Memory[], Passage[]>()
 
 /**
  * Stands in for an answer model: of the best hits, the passage that shares the most words with the
@@ -24,11 +24,11 @@ const passageCache = new WeakMap<Memory, Passage[]>()
  */
 export function extractAnswer(question: string, memories: Memory[], isRanked: boolean): string {
   const wanted = [...new Set(terms(question))]
-  const candidates = isRanked ? memories.slice(0, BEST_HITS) : memories
+  const passages = isRanked ? passagesOf(memories.slice(0, BEST_HITS)) : sharedPassagesOf(memories)
   let best: Passage | undefined
   let mostShared = 0
-  for (const passage of candidates.flatMap(passagesOf)) {
-    const shared = wanted.filter((term) => passage.terms.has(term)).length
+  for (const passage of passages) {
+    const shared = wanted.filter((term) => passage.terms.includes(term)).length
     if (shared <= mostShared) continue
     best = passage
     mostShared = shared
@@ -39,12 +39,15 @@ export function extractAnswer(question: string, memories: Memory[], isRanked: bo
   return isDated ? `${dateInWords(time)}: ${text}` : text
 }
 
-function passagesOf(memory: Memory): Passage[] {
-  const known = passageCache.get(memory)
-  if (known) return known
-  const { text, time } = memory
-  const parts = text.length > MAX_WHOLE_CHARACTERS ? text.split(SENTENCE_END) : [text]
-  const passages = parts.map((part) => ({ text: part, time, terms: new Set(terms(part)) }))
-  passageCache.set(memory, passages)
+function passagesOf(memories: Memory[]): Passage[] {
+  return memories.flatMap(({ text, time }) => {
+    const parts = text.length > MAX_WHOLE_CHARACTERS ? text.split(SENTENCE_END) : [text]
+    return parts.map((part) => ({ text: part, time, terms: terms(part) }))
+  })
+}
+
+function sharedPassagesOf(memories: Memory[]): Passage[] {
+  const passages = passageCache.get(memories) ?? passagesOf(memories)
+  passageCache.set(memories, passages)
   return passages
 }

@@ -41,7 +41,7 @@ export function createAsk(
         record.usage[role] = addUsage(record.usage[role], usageOfCall(usage, costUsd))
       },
     }
-    return model.ask({ ...request, vote, account })
+    return model.ask({ vote, account, ...request })
   }
 }
 
@@ -56,5 +56,7 @@ function flagsOf(role: Role, { reply, valid, replaced, unconfirmed }: Exchange):
 }
 
 function usageOf({ reply, cached, costUsd }: Exchange): ModelUsage {
-  return { ...usageOfCall(reply.usage, costUsd, cached), servedModel: reply.model ?? undefined }
+  const usage = usageOfCall(reply.usage, costUsd, cached)
+  usage.servedModel = reply.model ?? undefined
+  return usage
 }

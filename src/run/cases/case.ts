@@ -133,7 +133,8 @@ function evidenceOf(memories: Memory[]): Evidence {
 
 /** JSON has no NaN or Infinity: stored, such a score would become `null`, and count as 0. */
 function finite(scores: Scores): Scores {
-  for (const [name, score] of Object.entries(scores)) {
+  for (const name in scores) {
+    const score = scores[name]
     if (score === undefined || Number.isFinite(score)) continue
     throw new Error(
       `The benchmark's score "${name}" is ${inspect(score)}, which is not a finite number. Leave out a score that does not apply.`,

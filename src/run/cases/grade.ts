@@ -13,7 +13,7 @@ export async function grade(
   attempt: Omit<Attempt, 'judge'>,
   ask: Ask,
 ): Promise<Verdict> {
-  if (!judgeEndpoint) return protocol.grade({ ...attempt, judge: null })
+  if (!judgeEndpoint) return protocol.grade({ judge: null, ...attempt })
   const calls: Promise<unknown>[] = []
   const judgeFor = (vote: number): Judge =>
     judgeOf((request) => {
@@ -22,7 +22,7 @@ export async function grade(
       return reply
     })
   const voting = Array.from({ length: settings.judgeVotes }, async (_, vote) =>
-    protocol.grade({ ...attempt, judge: judgeFor(vote) }),
+    protocol.grade({ judge: judgeFor(vote), ...attempt }),
   )
   try {
     const grades = await Promise.all(voting)

@@ -1,4 +1,4 @@
-import { withDeadline } from '../../calls/retry.ts'
+import { isThenable, withDeadline } from '../../calls/retry.ts'
 import type { Throttle } from '../../calls/throttle.ts'
 import type { Awaitable, Call } from '../../contract/adapter.ts'
 
@@ -69,8 +69,4 @@ function createWaitClock() {
     }
 
   return { totalMs, during: counted(1), outside: counted(-1) }
-}
-
-function isThenable<Value>(value: Awaitable<Value>): value is Promise<Value> {
-  return typeof (value as Promise<Value> | undefined)?.then === 'function'
 }

@@ -51,13 +51,23 @@ export function createHitReader(
     history.flatMap((session) => session.turns.map((turn) => [turn, session] as const)),
   )
 
-  function isForeign(id: unknown): boolean {
-    return (readOpaqueId(id)?.prefix ?? idPrefix) !== idPrefix
+  // The same ids come back in search after search.
+  const placeOf = memoize(readOpaqueId)
+
+  function hasForeignId({ id, sessionId, turnIds }: Returned): boolean {
+    const isForeign = (given: Returned['id']): boolean =>
+      typeof given === 'string' && (placeOf(given)?.prefix ?? idPrefix) !== idPrefix
+    return isForeign(id) || isForeign(sessionId) || Boolean(turnIds?.some(isForeign))
   }
 
-  function turnWithId(id: unknown): Turn | [] {
-    const { session = -1, turn = -1 } = readOpaqueId(id) ?? {}
-    return history[session]?.turns[turn] ?? []
+  function citedTurns({ turnIds }: Returned): Turn[] {
+    const turns = new Set<Turn>()
+    for (const id of turnIds ?? []) {
+      const place = placeOf(String(id))
+      const turn = place && history[place.session]?.turns[place.turn ?? -1]
+      if (turn) turns.add(turn)
+    }
+    return [...turns]
   }
 
   function sessionOf(
@@ -65,10 +75,11 @@ export function createHitReader(
     turns: Turn[],
     echo?: Echo,
   ): HistorySession | undefined {
-    const named = history[readOpaqueId(sessionId)?.session ?? -1]
-    const sources = new Set(turns.map((turn) => sessionOfTurn.get(turn)))
-    if (!named) return sources.size === 1 ? [...sources][0] : undefined
-    return sources.has(named) || supported(text, named.turns, echo).length > 0 ? named : undefined
+    const named = history[placeOf(String(sessionId))?.session ?? -1]
+    const sources = turns.map((turn) => sessionOfTurn.get(turn))
+    if (!named) return new Set(sources).size === 1 ? sources[0] : undefined
+    const isEarned = sources.includes(named) || supported(text, named.turns, echo).length > 0
+    return isEarned ? named : undefined
   }
 
   function readHits(returned: unknown, method: string, echo?: Echo): Hits {
@@ -77,13 +88,12 @@ export function createHitReader(
     let citationsCut = 0
     for (const memory of parseMemories(returned, method)) {
       const id = memory.id?.toString()
-      const hasForeignId = [id, memory.sessionId, ...(memory.turnIds ?? [])].some(isForeign)
-      if (hasForeignId || isForeignText?.(memory.text)) {
+      if (hasForeignId(memory) || isForeignText?.(memory.text)) {
         leaks++
         memories.push({ text: WITHHELD, id, turnIds: memory.turnIds ? [] : undefined })
         continue
       }
-      const cited = [...new Set(memory.turnIds?.flatMap(turnWithId))]
+      const cited = citedTurns(memory)
       const turns = supported(memory.text, cited, echo)
       const session = sessionOf(memory, turns, echo)
       const isSessionCut = cited.length === 0 && !session && readOpaqueId(memory.sessionId)

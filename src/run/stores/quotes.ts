@@ -1,3 +1,4 @@
+import { type History, type PlacedTurn, turnsWithIds } from '../../analysis/diagnosis/history.ts'
 import type { Turn } from '../../contract/adapter.ts'
 import type { Clue, HistorySession, Question } from '../../contract/benchmark.ts'
 import type { Quote } from '../../contract/record.ts'
@@ -12,27 +13,23 @@ const MIN_OVERLAP = 0.4
 type Placed = [session: HistorySession, turn: Turn]
 
 /** What a question rests on, so that its record can show that without the history. */
-export function quoteEvidence(question: Question, sessions: HistorySession[]): Quote[] | undefined {
+export function quoteEvidence(
+  question: Question,
+  sessions: HistorySession[],
+  history: History,
+): Quote[] | undefined {
   const { turnIds = [], sessionIds = [] } = question.evidence ?? {}
   const clues =
     question.clues ?? sessionIds.map((id) => ({ sessionIds: [id], words: question.gold ?? '' }))
   const quotes =
     turnIds.length > 0
-      ? turnIds.slice(0, MAX_QUOTES).flatMap((id) => quoteTurn(id, sessions) ?? [])
+      ? turnsWithIds(turnIds.slice(0, MAX_QUOTES), history).map((turn) => quoteTurn(turn, sessions))
       : clues.slice(0, MAX_QUOTES).flatMap((clue) => followClue(clue, sessions) ?? [])
   return quotes.length > 0 ? quotes : undefined
 }
 
-const turnIndexes = new WeakMap<HistorySession, Map<string, Turn>>()
-
-function quoteTurn(id: string, sessions: HistorySession[]): Quote | undefined {
-  for (const session of sessions) {
-    const index = turnIndexes.get(session) ?? new Map(session.turns.map((turn) => [turn.id, turn]))
-    turnIndexes.set(session, index)
-    const turn = index.get(id)
-    if (turn) return quoteOf([session, turn])
-  }
-  return undefined
+function quoteTurn({ place, turn }: PlacedTurn, sessions: HistorySession[]): Quote {
+  return quoteOf([sessions[place[0]] as HistorySession, turn])
 }
 
 function quoteOf([session, turn]: Placed): Quote {

@@ -71,9 +71,15 @@ export function createRetriever(site: Site, view: StepView): Retriever {
 
   function found(question: Question, hits: Hits, fields: Partial<CaseRecord>): Found {
     const { memories } = hits
-    const counted = { memoryCount: memories.length, trace: trace(question, memories) }
-    const evidence = { ...ranked(question, memories), quotes: quoteEvidence(question, sessions) }
-    return { memories, fields: { ...hits, ...counted, ...evidence, ...fields } }
+    const { pieces, evidenceHits } = ranked(question, memories)
+    const analysis = {
+      memoryCount: memories.length,
+      trace: trace(question, memories),
+      pieces,
+      evidenceHits,
+      quotes: quoteEvidence(question, sessions, indexThrough(index, sessions).history),
+    }
+    return { memories, fields: Object.assign(analysis, hits, fields) }
   }
 
   /** Without a list, hits as long as the history are taken to be all there is. */
@@ -150,8 +156,9 @@ export function createRetriever(site: Site, view: StepView): Retriever {
       smaller.push([topK, (await searchAt(question, topK)).fields])
     }
     const probed = await probe(question, [fields, ...smaller.map(([, other]) => other)])
+    if (smaller.length === 0) return { memories, fields: probed(fields) }
     const sweptSearches = Object.fromEntries(smaller.map(([topK, other]) => [topK, probed(other)]))
-    return { memories, fields: { ...probed(fields), ...(smaller.length > 0 && { sweptSearches }) } }
+    return { memories, fields: { ...probed(fields), sweptSearches } }
   }
 
   function gather(question: Question, memories: Memory[]): Found {

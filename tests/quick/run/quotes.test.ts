@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import halumem from '../../../benches/halumem/benchmark.ts'
 import memconflict from '../../../benches/memconflict/benchmark.ts'
+import { createHistoryIndex, indexThrough } from '../../../src/analysis/diagnosis/trace.ts'
 import { quoteEvidence } from '../../../src/run/stores/quotes.ts'
 import { fileWith, loadData, questionsOf } from '../../support/bench-parts.ts'
 
@@ -9,9 +10,9 @@ test('evidence turns are quoted, a long one in part', () => {
     { id: 't1', role: 'user', speaker: 'Ines', text: 'At the pier.' },
     { id: 't2', role: 'assistant', text: 'x'.repeat(5000) },
   ]
-  const quotes = quoteEvidence({ evidence: { turnIds: ['t1', 'gone', 't2'] } }, [
-    { id: 's', turns },
-  ])
+  const sessions = [{ id: 's', turns }]
+  const { history } = indexThrough(createHistoryIndex(), sessions)
+  const quotes = quoteEvidence({ evidence: { turnIds: ['t1', 'gone', 't2'] } }, sessions, history)
   expect(quotes).toEqual([
     { sessionId: 's', turnId: 't1', speaker: 'Ines', text: 'At the pier.' },
     { sessionId: 's', turnId: 't2', speaker: 'assistant', text: `${'x'.repeat(999)}…` },
