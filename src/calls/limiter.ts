@@ -36,7 +36,7 @@ export function createLimiter(maxInFlight: number): Limiter {
       const release = await acquire(urgent)
       try {
         const result = await work()
-        setLimit(limit + 1 / (limit + 1))
+        if (limit < maxInFlight) setLimit(limit + 1 / (limit + 1))
         return result
       } finally {
         release()

@@ -97,7 +97,8 @@ export function readManifest(folder: string): Manifest {
   if (Object(json).formatVersion > FORMAT_VERSION) {
     throw new UserError(`${path} was written by a later memtrial. Upgrade memtrial to read it.`)
   }
-  return check(manifestSchema, json, path)
+  // One manifest does not repay the code that zod would generate for it.
+  return check(manifestSchema, json, path, { jitless: true })
 }
 
 /** The whole records of a run that has ended, one at a time. */
@@ -158,8 +159,13 @@ function parseJson(text: string, place: string): unknown {
   }
 }
 
-function check<Value>(schema: z.ZodType<Value>, json: unknown, place: string): Value {
-  const result = schema.safeParse(json)
+function check<Value>(
+  schema: z.ZodType<Value>,
+  json: unknown,
+  place: string,
+  parsing?: { jitless: boolean },
+): Value {
+  const result = schema.safeParse(json, parsing)
   if (result.success) return result.data
   const [issue] = result.error.issues
   throw new UserError(

@@ -46,35 +46,30 @@ const JOINED = CONTRACTIONS.map(joined).join('|')
 interface Rule {
   pattern: RegExp
   replacement: string
-  needsQuote: boolean
 }
 
-function rule(pattern: RegExp, replacement: string, needs?: 'quote'): Rule {
-  return { pattern, replacement, needsQuote: needs === 'quote' }
+function rule(pattern: RegExp, replacement: string): Rule {
+  return { pattern, replacement }
 }
 
 /** Applied to each sentence in this order. */
 const RULES: Rule[] = [
-  rule(/[«“‘„]|`+/g, ' $& ', 'quote'),
-  rule(/^"/, '``', 'quote'),
-  rule(/``/g, ' `` ', 'quote'),
-  rule(/([ ([{<])(?:"|'')/g, '$1 `` ', 'quote'),
-  rule(new RegExp(`'(?![mtsdn])(${WORD})(?!${WORD})`, 'gu'), "' $1", 'quote'),
+  rule(/[«“‘„]|`+/g, ' $& '),
+  rule(/^"/, '``'),
+  rule(/``/g, ' `` '),
+  rule(/([ ([{<])(?:"|'')/g, '$1 `` '),
+  rule(new RegExp(`'(?![mtsdn])(${WORD})(?!${WORD})`, 'gu'), "' $1"),
   rule(/([^.])\.([\])}>"'»”’ ]*)$/, '$1 . $2 '),
   rule(/([:,])(\P{Nd})/gu, ' $1 $2'),
   rule(/[:,]$/, ' $& '),
   rule(/\.{2,}|[;@#$%&?!]/g, ' $& '),
-  rule(/([^'])' /g, "$1 ' ", 'quote'),
+  rule(/([^'])' /g, "$1 ' "),
   rule(/[*()[\]{}<>»”’]|--/g, ' $& '),
-  rule(/''|"/g, " '' ", 'quote'),
+  rule(/''|"/g, " '' "),
   rule(/$/, ' '),
-  rule(/([^' ])('[smd]|') /g, '$1 $2 ', 'quote'),
-  rule(/([^' ])('ll|'re|'ve|n't) /g, '$1 $2 ', 'quote'),
+  rule(/([^' ])('[smd]|') /g, '$1 $2 '),
+  rule(/([^' ])('ll|'re|'ve|n't) /g, '$1 $2 '),
 ]
-
-// Most sentences have no quotation mark or apostrophe, and can skip the rules that need one.
-const QUOTE = /["'`«“‘„]/
-const UNQUOTED_RULES = RULES.filter(({ needsQuote }) => !needsQuote)
 
 /** These follow. They are slow, so they apply only where a quick look finds a contraction. */
 const CONTRACTION_RULES: Rule[] = [
@@ -93,7 +88,7 @@ const HALVES = new Map(CONTRACTIONS.map((entry) => [joined(entry), entry.split('
 /** The tokens of NLTK's `word_tokenize`, whose trained sentence splitter is approximated. */
 export function bleuTokens(text: string): string[] {
   const parts = sentences(spaceWords(text).toLowerCase()).map((sentence) =>
-    apply(QUOTE.test(sentence) ? RULES : UNQUOTED_RULES, sentence.trim()),
+    apply(RULES, sentence.trim()),
   )
   const spaced = parts.join(' ')
   if (!MAY_CONTRACT.test(spaced)) return pythonSplit(spaced)
@@ -102,10 +97,12 @@ export function bleuTokens(text: string): string[] {
 }
 
 function apply(rules: Rule[], sentence: string): string {
-  return rules.reduce(
-    (text, { pattern, replacement }) => text.replace(pattern, replacement),
-    sentence,
-  )
+  let text = sentence
+  for (const { pattern, replacement } of rules) {
+    // Few rules match, and looking is several times quicker than replacing nothing.
+    if (text.search(pattern) >= 0) text = text.replace(pattern, replacement)
+  }
+  return text
 }
 
 function sentences(text: string): string[] {

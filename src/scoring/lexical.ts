@@ -94,16 +94,16 @@ function overlapOf(wanted: string, answer: string): Overlap {
 function overlapIn(order: DateOrder, wantedText: string, answerText: string): Overlap {
   const wanted = valuesIn(wantedText, order)
   const given = valuesIn(answerText, order)
-  const givenNumbers = numbersMatching(given)
-  const has = termFinder(wordsOf(given))
-  const found = [
-    ...[...new Set(terms(wordsOf(wanted)))].map(has),
-    ...[...numbersOf(wanted)].map((number) => givenNumbers.has(number)),
-  ]
+  const hasValues = wanted.numbers.length + wanted.dates.length > 0
+  const found = [...new Set(terms(wordsOf(wanted)))].map(termFinder(wordsOf(given)))
+  if (hasValues) {
+    const givenNumbers = numbersMatching(given)
+    for (const number of numbersOf(wanted)) found.push(givenNumbers.has(number))
+  }
   if (found.length === 0) return { share: coverage(wantedText, answerText), differs: false }
   return {
     share: found.filter(Boolean).length / found.length,
-    differs: datesDiffer(wanted, given) || numbersDiffer(wanted, given),
+    differs: hasValues && (datesDiffer(wanted, given) || numbersDiffer(wanted, given)),
   }
 }
 
