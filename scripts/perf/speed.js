@@ -49,12 +49,13 @@ async function main() {
     const largestSplit = generateLargestSplit(folder)
     console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`)
     console.table({ ...best, largestSplit })
-    const { bare, full, cached, empty, noModel, generated, tenfold } = best
+    const { bare, full, cached, empty, noModel, generated, tenfold, steps, fourfoldSteps } = best
     check('With a model, over the bare run', full.seconds / bare.seconds, 1.2)
     check('Its largest process, in MB', full.megabytes, 300)
     check('With no model, over empty cases', noModel.seconds / empty.seconds, 3.5)
     check('Fully cached, over empty cases', cached.seconds / empty.seconds, 3.5)
     check('CPU for ten times the questions', tenfold.cpuSeconds / noModel.cpuSeconds, 11)
+    check('CPU for four times the steps', fourfoldSteps.cpuSeconds / steps.cpuSeconds, 4.4)
     check('The generated benchmark, over LoCoMo', generated.seconds / noModel.seconds, 2)
     check('Generating its 10m split, in MB', largestSplit.megabytes, 1000)
     const callMs = await timeCalls(folder)

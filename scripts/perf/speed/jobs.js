@@ -8,6 +8,27 @@ import { measureVitest } from '../measure.js'
 const CASES = 1540
 const CONCURRENCY = 64
 const MODELS = 2
+const STEPS = 1000
+const TURNS_PER_STEP = 10
+
+/** One history with a question after each session, about a session half as old. */
+function historyOfSteps(conversations, count) {
+  const texts = conversations
+    .flatMap(({ conversation }) => Object.values(conversation).filter(Array.isArray).flat())
+    .map(({ text }) => text)
+  const sessions = Array.from({ length: count }, (_, step) => ({
+    id: `s${step}`,
+    turns: Array.from(
+      { length: TURNS_PER_STEP },
+      (_, turn) => `${texts[(step * TURNS_PER_STEP + turn) % texts.length]} (${step})`,
+    ),
+  }))
+  const questions = sessions.map(({ id }, step) => {
+    const { id: evidence, turns } = sessions[Math.floor(step / 2)]
+    return { question: turns[0].slice(0, 50), gold: turns[0].slice(-30), after: id, evidence }
+  })
+  return JSON.stringify({ sessions, questions })
+}
 
 function projectFiles(dataset) {
   const conversations = JSON.parse(readFileSync(dataset, 'utf8'))
@@ -17,12 +38,16 @@ function projectFiles(dataset) {
   return {
     'package.json': '{ "type": "module" }',
     'tenfold.json': JSON.stringify(copies.flat()),
+    'steps.json': historyOfSteps(conversations, STEPS),
+    'fourfold-steps.json': historyOfSteps(conversations, 4 * STEPS),
     'vitest.config.js': `import { memtrial } from 'memtrial'
       export default { plugins: [memtrial({ adapter: 'bm25', topK: 10, concurrency: ${CONCURRENCY} })] }`,
     'benches/locomo/locomo.eval.ts': `import { describeBenchmark } from 'memtrial/vitest'
       await describeBenchmark('locomo')`,
     'benches/generated/generated.eval.ts': `import { describeBenchmark } from 'memtrial/vitest'
       await describeBenchmark('generated')`,
+    'benches/custom/custom.eval.ts': `import { describeBenchmark } from 'memtrial/vitest'
+      await describeBenchmark('custom')`,
     'plain.config.js': `export default { test: { maxConcurrency: ${CONCURRENCY}, include: ['*.plain.js'] } }`,
     'bare.plain.js': readFileSync(join(import.meta.dirname, 'bare.js')),
     'empty.plain.js': `import { test } from 'vitest'
@@ -67,6 +92,8 @@ export function createJobs(parent, dataset, model) {
     noModel: () => run(['benches/locomo']),
     generated: () => run(['benches/generated'], { MEMTRIAL_DATASET: undefined }),
     tenfold: () => run(['benches/locomo'], { MEMTRIAL_DATASET: 'tenfold.json' }),
+    steps: () => run(['benches/custom'], { MEMTRIAL_DATASET: 'steps.json' }),
+    fourfoldSteps: () => run(['benches/custom'], { MEMTRIAL_DATASET: 'fourfold-steps.json' }),
   }
 }
 

@@ -6,6 +6,7 @@ import type { Store } from '../../contract/adapter.ts'
 import type { HistorySession } from '../../contract/benchmark.ts'
 import type { StoreRecord } from '../../contract/record.ts'
 import type { CallError } from '../../support/errors.ts'
+import { createListSchedule } from './list-schedule.ts'
 import { opaqueSession } from './opaque.ts'
 import { clearOwnStore, keepsStores, newStoreRecord, openOwnStore } from './scope.ts'
 import { hasItsData, listStore, type Site, type StoreKeeper } from './site.ts'
@@ -27,6 +28,7 @@ export function createOwnKeeper(
   const { persistent, paidIngest } = backend.adapter.traits ?? {}
   let current: Opened | undefined
   let sessionsLost = 0
+  const isListDue = createListSchedule(scenario)
 
   /** Takes over an earlier attempt's store if it is whole, and clears what else that attempt left. */
   async function takeOver(stepIndex: number): Promise<void> {
@@ -128,7 +130,7 @@ export function createOwnKeeper(
     async through(stepIndex) {
       if (leftovers.length > 0) await takeOver(stepIndex)
       const { record, store } = await fillWithRetries(stepIndex)
-      const stored = await listStore(site, store)
+      const stored = isListDue(stepIndex, record.turns) ? await listStore(site, store) : null
       journal.stores.put(Object.assign(record, { sizeAfter: stored?.length ?? null }))
       return { store, stored, sessionCount: record.sessions }
     },
