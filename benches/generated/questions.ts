@@ -6,7 +6,7 @@ import type { History, Told } from './telling.ts'
 import type { Outing, Role, Topic, Trait } from './wording/topic.ts'
 import { dayOf, type Plot, SESSION_COUNT, type Statement, type Story, type World } from './world.ts'
 
-const ASKED_AT = timeOf(DAYS_IN_YEAR + 4, 12 * 60)
+export const ASKED_AT = timeOf(DAYS_IN_YEAR + 4, 12 * 60)
 
 const CATEGORY_OF: Record<Plot, string> = {
   single: 'single-fact',

@@ -3,7 +3,7 @@ import type { Scores } from '../../src/contract/record.ts'
 import { withDigits } from '../../src/text/numbers.ts'
 import { valuesIn } from '../../src/text/values.ts'
 import { isSameDate, spaced } from './match.ts'
-import type { Key, Need } from './questions.ts'
+import { ASKED_AT, type Key, type Need } from './questions.ts'
 
 const SENTENCE_END = /(?<=[.!?])\s+|\n/
 
@@ -36,8 +36,10 @@ function has(plain: string, words: string): boolean {
 function staleness({ outdated, expected }: Key, hits: Hit[]): Scores {
   if (!outdated) return {}
   const isCurrent = ({ plain }: Hit): boolean => expected.values.some((value) => has(plain, value))
-  const isStale = ({ plain, validUntil }: Hit): boolean =>
-    !validUntil && outdated.some((value) => has(plain, value))
+  const hasEnded = ({ validUntil = '' }: Hit): boolean =>
+    Date.parse(validUntil) <= Date.parse(ASKED_AT)
+  const isStale = (hit: Hit): boolean =>
+    !hasEnded(hit) && outdated.some((value) => has(hit.plain, value))
   const best = hits.find((hit) => isCurrent(hit) || isStale(hit))
   return best ? { staleFirst: Number(!isCurrent(best)) } : {}
 }

@@ -97,6 +97,8 @@ test.each([
   [['Harnwick', 'Keldford'], 0],
   [['Moved from Keldford to Harnwick'], 0],
   [[{ text: 'Keldford', validUntil: '2025-05-01' }, 'Harnwick'], 0],
+  [[{ text: 'Keldford', validUntil: '9999-12-31' }, 'Harnwick'], 1],
+  [[{ text: 'Keldford', validUntil: 'forever' }, 'Harnwick'], 1],
   [['Toast'], undefined],
 ])('staleFirst of %j is %s', (hits, staleFirst) => {
   const key = keyOf({ expected: { values: ['Harnwick'] }, outdated: ['Keldford'] })
