@@ -14,14 +14,9 @@ import { openMailbox } from '../mailbox.ts'
 import { type Command, markBlobs, reportersOf, rewriteLogsAndErrors } from '../vitest-internals.ts'
 import { createInterruptHandler } from './interrupt.ts'
 import { createProgressReporter } from './progress.ts'
-import {
-  type BenchProject,
-  declareFilterTags,
-  injectBenchProjects,
-  injectProject,
-} from './projects.ts'
+import { type BenchProject, injectBenchProjects, injectProject } from './projects.ts'
 import { createResultsReporter } from './results.ts'
-import { offerTags } from './ui-tags.ts'
+import { declareFilterTags, offerTags } from './tags.ts'
 import type { Selection } from './unapplied.ts'
 import { awaitVerdicts } from './verdicts.ts'
 import { watchBenches } from './watch.ts'

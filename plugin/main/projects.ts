@@ -8,7 +8,6 @@ import { withProjectConfig } from '../../src/config/vite.ts'
 import { groupBy } from '../../src/support/collections.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { suggest } from '../../src/support/parse-options.ts'
-import { matchesTag, tagsInFilter } from '../filters.ts'
 import { excludeFlagOf, pinPool, withoutProjectFilter } from '../vitest-internals.ts'
 import { sweepOf } from './sweeps.ts'
 import type { Watched } from './watch.ts'
@@ -79,27 +78,6 @@ export function injectProject(
   config: object,
 ): Promise<TestProject[]> {
   return withoutProjectFilter(vitest, () => injectTestProjects(config))
-}
-
-/**
- * A data set's tags are not known yet, so those that the filter asks for are declared, in every
- * project. Gives those that the config does not have, which the benchmarks must answer for.
- */
-export function declareFilterTags(vitest: Vitest): string[] {
-  const configs = [vitest.config, ...vitest.projects.map(({ config }) => config)]
-  const declared = vitest.config.tags.map(({ name }) => name)
-  const asked = tagsInFilter(vitest.config.tagsFilter)
-  for (const config of configs) {
-    const missing = asked.filter(
-      (tag) =>
-        !matchesTag(
-          tag,
-          config.tags.map(({ name }) => name),
-        ),
-    )
-    config.tags = [...config.tags, ...missing.map((name) => ({ name }))]
-  }
-  return asked.filter((tag) => !matchesTag(tag, declared))
 }
 
 function noAdapter({ config }: Vitest, pairings: Pairing[]): UserError {
