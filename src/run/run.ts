@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import { loadAdapter } from '../adapter/load.ts'
 import { checkGate } from '../analysis/gate/gate.ts'
 import { gateSettingsOf } from '../analysis/gate/settings.ts'
@@ -29,6 +28,7 @@ import type { Setup } from './plan/setup.ts'
 import { type Backend, createBackend } from './stores/backend.ts'
 import { borrowStores, describeReuse } from './stores/borrowed-store.ts'
 import { createStorePool, type StorePool } from './stores/lease.ts'
+import { createTurnstile } from './turns.ts'
 
 export interface RunOptions {
   setup: Setup
@@ -133,12 +133,10 @@ async function open(
   const admission = createLimiter(
     Math.max(2 * settings.concurrency, settings.adapterConcurrency ?? 0, GUARDED_SEARCHES),
   )
-  let lastTurn = Promise.resolve()
+  const takeTurn = createTurnstile()
   const admit: CaseServices['admit'] = async (item) => {
     const leave = await admission.acquire()
-    // One case for each turn of the event loop, so that requests, replies and Ctrl-C go first.
-    lastTurn = lastTurn.then(() => setImmediate())
-    await lastTurn
+    await takeTurn()
     models.forgetFlaw(item)
     return leave
   }

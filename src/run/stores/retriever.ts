@@ -11,6 +11,7 @@ import { CallError, messageOf, UserError } from '../../support/errors.ts'
 import { redactData } from '../../support/redact.ts'
 import { adapterTimes } from '../../text/zones.ts'
 import type { Found, Retriever } from '../answerers/answerer.ts'
+import { inStep } from '../turns.ts'
 import { withinBudget } from './context-budget.ts'
 import type { Hits } from './hits.ts'
 import { opaqueEvidence } from './opaque.ts'
@@ -113,6 +114,7 @@ export function createRetriever(site: Site, view: StepView): Retriever {
 
   async function searchAt(question: Question, topK: number): Promise<Found> {
     const { value, durationMs } = await request(question, topK)
+    await inStep()
     const timings = { searchMs: durationMs }
     if (!reference) {
       const hits = budgeted(read(question, value, 'search', topK))
