@@ -21,7 +21,7 @@ import {
   type Reading,
   readReply,
 } from './reading.ts'
-import { createServedModel, describeServed } from './served-model.ts'
+import { createServedModel, describeServed, type ServedModel } from './served-model.ts'
 
 const DEFAULT_MAX_TOKENS = 1024
 // More than a judge may have votes.
@@ -38,12 +38,14 @@ export interface ModelOptions {
   cases?: readonly string[]
   /** Pays for the probes that check cached replies. */
   overhead?: Payer
+  /** Runs beside the probe for the served model, so that a run waits only once for two of those. */
+  besideProbe?(): Promise<void> | undefined
   /** Called the moment a cut is proven. `flawOf` picks out the earlier replies that share it. */
   onCut?(flawOf: (exchange: Exchange) => string | undefined): void
 }
 
 /** Asks one model for answers or verdicts through the gateway, and keeps damaged replies out. */
-export interface Model {
+export interface Model extends Pick<ServedModel, 'identify'> {
   ask<Value>(request: ModelRequest<Value>): Promise<Value>
   /** Why a reply that was valid when it came can no longer be used, if so. */
   flawOf(exchange: Exchange): Promise<string | undefined>
@@ -58,7 +60,11 @@ export function createModel(
   const { name, costOf, call, probe, tryProbe } = createCaller(endpoint, gateway, options.overhead)
   const served = createServedModel(endpoint.model, cache, {
     cases: options.cases ?? [],
-    probe: () => tryProbe(SMALLEST_PROMPT).catch(() => undefined),
+    async probe() {
+      const probing = tryProbe(SMALLEST_PROMPT).catch(() => undefined)
+      await options.besideProbe?.()
+      return probing
+    },
     onOtherModel: (now) =>
       log.once(
         `${name} is ${describeServed(now)}, so another model's cached replies are not used.`,
@@ -200,7 +206,7 @@ export function createModel(
       : `${name} is no longer ${describeServed(reply)}.`
   }
 
-  return { ask, flawOf }
+  return { ask, flawOf, identify: served.identify }
 }
 
 function fieldsOf(request: ModelRequest<unknown>, endpoint: Endpoint): Fields {

@@ -28,6 +28,8 @@ export interface ServedModel {
   readonly current: Served | undefined
   /** Stored replies are taken on trust, because the probe failed. */
   readonly isUnconfirmed: boolean
+  /** Makes the one probe now, unless the name or a reply has told which model it is. */
+  identify(): Promise<void>
   /** Whether a stored reply is this model's. The first question may cost a probe. */
   gave(stored: Served): Promise<boolean>
   /** Whether a reply that has just arrived is this model's. */
@@ -69,14 +71,17 @@ export function createServedModel(
     return isSame
   }
 
+  async function confirm(): Promise<void> {
+    if (isConfirmed) return
+    probing ??= probe().then((served) => served && accepts(served))
+    await probing
+  }
+
   async function gave(stored: Served): Promise<boolean> {
     // A local server answers to any name, so a snapshot's counts only if the reply bore it too.
     const bearsName = !stored.weights && (stored.model ?? name).includes(name.replace(/^.*\//, ''))
     if (SNAPSHOT_DATE.test(name) && bearsName) return accepts(stored)
-    if (!isConfirmed) {
-      probing ??= probe().then((served) => served && accepts(served))
-      await probing
-    }
+    await confirm()
     return adopt(stored)
   }
 
@@ -94,6 +99,9 @@ export function createServedModel(
     },
     accepts,
     gave,
+    async identify() {
+      if (!SNAPSHOT_DATE.test(name)) await confirm()
+    },
     async find(key) {
       const entry = cache.mode === 'use' ? read(key) : undefined
       if (!entry || (await gave(entry))) return entry

@@ -67,6 +67,8 @@ export function createModels(
         charge: (tokens, usd) =>
           usd && spend.add({ kind: 'probe', usage: usageOfCall(tokens, usd) }),
       },
+      // Stored answers mostly have stored verdicts.
+      besideProbe: () => (role === 'answer' ? models.judge?.identify() : undefined),
       // At once, so that a killed run keeps no such score.
       onCut(flawOf) {
         for (const call of journal.calls.values()) {
@@ -83,7 +85,7 @@ export function createModels(
     return { ...model, ask: (request) => breaker(() => model.ask(request)) }
   }
 
-  const models = {
+  const models: Partial<Record<Role, Model>> = {
     answer: answerer.model && connect(answerer.model.endpoint),
     judge: judgeEndpoint && connect(judgeEndpoint),
   }
