@@ -30,10 +30,11 @@ export function showVerdicts(
     // A merge's cases have their causes from their shards.
     const isRepeated = run?.manifest.repeat ?? run?.manifest.repeats
     if (run && !isRepeated && !vitest.config.mergeReports) addCauses(module, run)
+    // Elsewhere the tests stay one for each question, unless something must turn red.
+    if (!isShown && !commandFailed) continue
     const ownFaults = faultsOf([module], [])
     const faults = ownFaults.length > 0 ? ownFaults : ending.faults
     const rows = run ? rowsOf(run, commandFailed, faults) : [faultRow(faults)]
-    // Elsewhere the tests stay one for each question, unless something must turn red.
     const shown = rows.filter(({ failure }) => isShown || failure)
     if (shown.length > 0) setHeading(vitest, module, run ? scoresOf(run) : 'No score', shown)
   }

@@ -3,7 +3,7 @@ import { type Endpoint, takesNoReasoning } from '../config/endpoints.ts'
 import type { CallError, FailureKind } from '../support/errors.ts'
 import { failureOf, quote, readCompletion } from './completion.ts'
 import { type Body, type Fields, REASONING_TOKENS, type Reply } from './exchange.ts'
-import { createSender, type Received } from './sdk.ts'
+import { createRoute, type Received } from './sdk.ts'
 import { weightsOf } from './served-model.ts'
 
 /** One attempt at one chat completion. Rejects with a `CallError`. */
@@ -67,11 +67,12 @@ const WORKAROUNDS: Workaround[] = [
 
 export function createChat(endpoint: Endpoint): Chat {
   const { model } = endpoint
-  const send = createSender(endpoint)
+  const complete = createRoute(endpoint, 'post', '/chat/completions')
+  const list = createRoute(endpoint, 'get', '/models')
   const learnt = new Set<Workaround>(takesNoReasoning(model) ? [RENAME_LIMIT] : [])
 
   const listModels = async (): Promise<unknown> =>
-    (await send({ method: 'get', path: '/models' }, AbortSignal.timeout(LISTING_TIMEOUT_MS))).body
+    (await list(AbortSignal.timeout(LISTING_TIMEOUT_MS))).body
 
   async function chat(body: Body, signal: AbortSignal, tried: Workaround[] = []): Promise<Reply> {
     const fields = WORKAROUNDS.filter((each) => learnt.has(each) || tried.includes(each)).reduce(
@@ -79,7 +80,7 @@ export function createChat(endpoint: Endpoint): Chat {
       body.fields,
     )
     const json = Object.assign({}, fields, { model, messages: body.messages })
-    const received = await send({ method: 'post', path: '/chat/completions', body: json }, signal)
+    const received = await complete(signal, json)
     if (received.status >= 300) {
       const refusal = refusalOf(received)
       const workaround = WORKAROUNDS.find(

@@ -1,3 +1,4 @@
+import { inStep } from '../calls/turns.ts'
 import type { Endpoint } from '../config/endpoints.ts'
 import { CallError } from '../support/errors.ts'
 import { createCaller, type Payer } from './caller.ts'
@@ -163,6 +164,8 @@ export function createModel(
       } finally {
         account?.observe(exchange, false)
       }
+      // The reply is safe on disk, and other replies' free slots should be filled before it is scored.
+      await inStep()
       if (reading.valid) return exchange
 
       const sentLimit = isCutByReasoning(reply) ? limitOf(reply.sent) : undefined

@@ -1,4 +1,4 @@
-// The `openai` SDK words each request, and the one HTTP layer sends it.
+// The `openai` SDK gives a request its URL and headers, and the one HTTP layer sends it.
 import type { OpenAI } from 'openai'
 import {
   basicAuthorization,
@@ -12,35 +12,38 @@ import { CallError, isUserError } from '../support/errors.ts'
 import { loadNow } from '../support/package.ts'
 import { parseJson } from './completion.ts'
 
-export interface ApiRequest {
-  method: 'get' | 'post'
-  path: string
-  body?: object
-}
-
 export interface Received extends Pick<PlainReply, 'status' | 'headers'> {
   /** Parsed, if it is JSON. */
   body: unknown
 }
 
 /** It follows no redirect, which is a mistake in the URL and must not take a prompt elsewhere. */
-export type Send = (request: ApiRequest, signal: AbortSignal) => Promise<Received>
+export type Route = (signal: AbortSignal, json?: object) => Promise<Received>
 
-export function createSender(endpoint: Endpoint): Send {
+interface Envelope {
+  url: string
+  headers: Record<string, string>
+}
+
+/** Makes requests to one path of a model's API. It rejects only if there is no reply. */
+export function createRoute(endpoint: Endpoint, method: 'get' | 'post', path: string): Route {
   const { role, baseUrl } = endpoint
-  let client: OpenAI | undefined
-  return async (request, signal) => {
+  let envelope: Promise<Envelope> | undefined
+
+  async function address(): Promise<Envelope> {
+    const options = method === 'post' ? { method, path, body: {} } : { method, path }
+    const { url, req } = await createClient(endpoint).buildRequest(options)
+    return { url, headers: Object.fromEntries(req.headers) }
+  }
+
+  return async (signal, json) => {
     try {
-      client ??= createClient(endpoint)
-      const { url, req } = await client.buildRequest(request)
-      const { status, headers, body } = await requestUrl(url, {
-        method: request.method.toUpperCase(),
-        headers: Object.fromEntries(req.headers),
-        body: req.body as string | undefined,
-        signal,
-      })
-      const text = await body.text()
-      return { status, headers, body: parseJson(text) ?? text }
+      envelope ??= address()
+      const { url, headers } = await envelope
+      const request = { method: method.toUpperCase(), headers, body: JSON.stringify(json), signal }
+      const reply = await requestUrl(url, request)
+      const text = await reply.body.text()
+      return { status: reply.status, headers: reply.headers, body: parseJson(text) ?? text }
     } catch (error) {
       if (isUserError(error)) throw error
       const message = `no reply from ${baseUrl} (${reasonOf(error)}). Check that the server is running, and MEMTRIAL_${role.toUpperCase()}_BASE_URL.${proxyHint()}`

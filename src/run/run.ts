@@ -4,6 +4,7 @@ import { checkGate } from '../analysis/gate/gate.ts'
 import { gateSettingsOf } from '../analysis/gate/settings.ts'
 import { type Case, findScenarios } from '../benchmark/cases.ts'
 import { createLimiter } from '../calls/limiter.ts'
+import { createTurnstile } from '../calls/turns.ts'
 import { type AdapterEntry, adapterEntries, adapterPath } from '../config/adapters.ts'
 import type { Adapter } from '../contract/adapter.ts'
 import type { Manifest } from '../contract/manifest.ts'
@@ -28,7 +29,6 @@ import type { Setup } from './plan/setup.ts'
 import { type Backend, createBackend } from './stores/backend.ts'
 import { borrowStores, describeReuse } from './stores/borrowed-store.ts'
 import { createStorePool, type StorePool } from './stores/lease.ts'
-import { createTurnstile } from './turns.ts'
 
 export interface RunOptions {
   setup: Setup

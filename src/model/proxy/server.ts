@@ -116,6 +116,7 @@ export function serveProxy(gateway: Gateway, onNotice: (notice: Notice) => void)
   }
 
   function drain(): void {
+    if (!worker) return
     for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
       onNotice(next.message)
   }
