@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync } from 'node:fs'
 
-const CHUNK_BYTES = 1 << 16
+const CHUNK_BYTES = 1 << 18
 const NEWLINE = 10
 
 /** Byte offsets; `end` lies after the line break. */
@@ -23,13 +23,19 @@ export function* readLines(path: string, from = 0): Generator<Line> {
     let rest = Buffer.alloc(0)
     let start = from
     for (const chunk of readChunks(file, from)) {
-      rest = Buffer.concat([rest, chunk])
-      for (let at = rest.indexOf(NEWLINE); at >= 0; at = rest.indexOf(NEWLINE)) {
-        const end = start + at + 1
-        yield { text: rest.toString('utf8', 0, at), start, end, torn: false }
-        rest = rest.subarray(at + 1)
+      const bytes = Buffer.concat([rest, chunk])
+      let done = 0
+      for (
+        let at = bytes.indexOf(NEWLINE, rest.length);
+        at >= 0;
+        at = bytes.indexOf(NEWLINE, done)
+      ) {
+        const end = start + at + 1 - done
+        yield { text: bytes.toString('utf8', done, at), start, end, torn: false }
+        done = at + 1
         start = end
       }
+      rest = bytes.subarray(done)
     }
     if (rest.length > 0)
       yield { text: rest.toString(), start, end: start + rest.length, torn: true }

@@ -28,10 +28,13 @@ export function knownSecrets(): Secret[] {
   return [...secrets.values()].sort((a, b) => b.value.length - a.value.length)
 }
 
-/** Says that these texts are the data set's own. */
-export function declarePublic(texts: readonly string[]): void {
-  for (const { value, rank } of secrets.values()) {
-    if (rank === 'likely' && texts.some((text) => text.includes(value))) publicValues.add(value)
+/** Says that these texts are the data set's own. They are gathered only if a secret may be among them. */
+export function declarePublic(gather: () => string[]): void {
+  const doubtful = [...secrets.values()].filter(({ rank }) => rank === 'likely')
+  if (doubtful.length === 0) return
+  const texts = gather()
+  for (const { value } of doubtful) {
+    if (texts.some((text) => text.includes(value))) publicValues.add(value)
   }
   hiders = undefined
 }

@@ -21,8 +21,8 @@ import {
 } from './imported-code.ts'
 
 const SOURCE_FILES = [
-  '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,rs,go,java,kt,rb,c,cc,cpp,h,sql,wasm}',
-  '**/*.{yaml,yml,toml,jinja,jinja2,j2,hbs,prompt}',
+  '**/*.@(ts|tsx|mts|cts|js|jsx|mjs|cjs|py|rs|go|java|kt|rb|c|cc|cpp|h|sql|wasm)',
+  '**/*.@(yaml|yml|toml|jinja|jinja2|j2|hbs|prompt)',
   '{package-lock.json,yarn.lock,bun.lock,uv.lock,poetry.lock,requirements*.txt}',
 ]
 const NOT_SEARCHED = [

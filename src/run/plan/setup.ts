@@ -54,7 +54,7 @@ export async function setUp(
     benchmark.protocol({ judge, options, files }),
   )
   const all = casesOf(dataset)
-  declarePublic(all.flatMap(textsOf))
+  declarePublic(() => all.flatMap(textsOf))
   const replayed = replay && new Set(replay.manifest.cases)
   const chosen = selectCases(
     benchmark,

@@ -82,11 +82,11 @@ export function createHitReader(
     return isEarned ? named : undefined
   }
 
-  function readHits(returned: unknown, method: string, echo?: Echo): Hits {
+  function check(given: Returned[], echo?: Echo): Hits {
     const memories: Memory[] = []
     let leaks = 0
     let citationsCut = 0
-    for (const memory of parseMemories(returned, method)) {
+    for (const memory of given) {
       const id = memory.id?.toString()
       if (hasForeignId(memory) || isForeignText?.(memory.text)) {
         leaks++
@@ -127,12 +127,15 @@ export function createHitReader(
       all.slice(0, start).concat(middle, all.slice(all.length - end))
     listed = {
       given: replaced(given, changed),
-      memories: replaced(memories, readHits(changed, 'list').memories),
+      memories: replaced(memories, check(changed).memories),
     }
     return listed.memories
   }
 
-  return { readHits, readList }
+  return {
+    readHits: (returned, method, echo) => check(parseMemories(returned, method), echo),
+    readList,
+  }
 }
 
 /** How many of the first items say what they said before. */

@@ -59,7 +59,7 @@ export async function openSite(
   const { stop, setup, journal } = services
   stop.check()
   const history = await scenario.sessions()
-  declarePublic(history.flatMap(({ turns }) => turns.map(withSpeaker)))
+  declarePublic(() => history.flatMap(({ turns }) => turns.map(withSpeaker)))
   const isKept =
     (setup.settings.reportConversations ?? setup.dataset.shareable) &&
     scenario.characters <= MAX_KEPT_CHARACTERS

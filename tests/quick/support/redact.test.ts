@@ -67,7 +67,7 @@ test('a value in the data set is no secret, unless it is certainly a credential'
   const key = newSecret(40)
   learnSecrets({ ORDER_KEY: 'ORD-20240316', API_KEY: key })
   const text = `Order ORD-20240316 with ${key}`
-  declarePublic([text])
+  declarePublic(() => [text])
   expect(redactData(text)).toBe('Order ORD-20240316 with [redacted]')
 })
 
