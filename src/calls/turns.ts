@@ -30,9 +30,14 @@ let nextTurn: Promise<void> | undefined
  * Lets all who call it in one turn go on together. They then take each later stage side by side, and
  * code that runs many times in a row runs about a quarter faster.
  */
-export function inStep(): Promise<void> {
+export function regroup(): Promise<void> {
   nextTurn ??= setImmediate().then(() => {
     nextTurn = undefined
   })
   return nextTurn
+}
+
+/** Between two stages that wait for nothing: lets the rest of the group end the first of them. */
+export function keepInStep(): Promise<void> {
+  return Promise.resolve()
 }

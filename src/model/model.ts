@@ -1,4 +1,4 @@
-import { inStep } from '../calls/turns.ts'
+import { keepInStep, regroup } from '../calls/turns.ts'
 import type { Endpoint } from '../config/endpoints.ts'
 import { CallError } from '../support/errors.ts'
 import { createCaller, type Payer } from './caller.ts'
@@ -165,7 +165,7 @@ export function createModel(
         account?.observe(exchange, false)
       }
       // The reply is safe on disk, and other replies' free slots should be filled before it is scored.
-      await inStep()
+      await regroup()
       if (reading.valid) return exchange
 
       const sentLimit = isCutByReasoning(reply) ? limitOf(reply.sent) : undefined
@@ -191,6 +191,7 @@ export function createModel(
       if (reading.valid) value = reading.value
       return reading
     }
+    await keepInStep()
     await gateway.send({
       key,
       account,

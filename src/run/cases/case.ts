@@ -4,6 +4,7 @@ import { reaches } from '../../analysis/stats/metric.ts'
 import type { Case } from '../../benchmark/cases.ts'
 import type { Release } from '../../calls/limiter.ts'
 import type { Stop } from '../../calls/stop.ts'
+import { keepInStep } from '../../calls/turns.ts'
 import type { Memory } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
 import type { CaseRecord, Scores, Stage } from '../../contract/record.ts'
@@ -88,18 +89,21 @@ export async function runCase(run: CaseServices, item: Case, lease?: Lease): Pro
 
     if (reaches(settings.until, 'answer') && (question.task ?? 'answer') === 'answer') {
       stage = 'answer'
+      await keepInStep()
       record.answer ??= (await answerer.fromHits?.(question, evidence, ask)) ?? null
       if (record.answer === null) throw new Error('The case has no answer to go on from.')
       Object.assign(scores, finite(answerScores(setup, question, record.answer)))
     }
     if (reaches(settings.until, 'judge')) {
       stage = 'judge'
+      await keepInStep()
       const { memories } = evidence
       const attempt = { question, answer: record.answer ?? '', memories, memoriesUnknown: !hits }
       const verdict = await grade(setup, attempt, ask)
       Object.assign(scores, finite(verdict.scores))
       Object.assign(record, verdict)
     }
+    await keepInStep()
     Object.assign(record, { status: 'scored', error: undefined, scores })
     record.cause = causeOf(record)
     return save(run, item, record)

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { echoOf } from '../../analysis/diagnosis/echo.ts'
 import { rankEvidence } from '../../analysis/diagnosis/evidence.ts'
 import { createTracer, type HistoryIndex, indexThrough } from '../../analysis/diagnosis/trace.ts'
-import { inStep } from '../../calls/turns.ts'
+import { keepInStep, regroup } from '../../calls/turns.ts'
 import { smallerTopKs } from '../../config/sweep.ts'
 import type { Memory, Query } from '../../contract/adapter.ts'
 import type { Question } from '../../contract/benchmark.ts'
@@ -114,10 +114,11 @@ export function createRetriever(site: Site, view: StepView): Retriever {
 
   async function searchAt(question: Question, topK: number): Promise<Found> {
     const { value, durationMs } = await request(question, topK)
-    await inStep()
+    await regroup()
     const timings = { searchMs: durationMs }
     if (!reference) {
       const hits = budgeted(read(question, value, 'search', topK))
+      await keepInStep()
       return found(question, hits, {
         timings,
         hitsCut: Math.max(0, value.length - topK) || undefined,
