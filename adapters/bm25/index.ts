@@ -35,7 +35,6 @@ export function createIndex(): Index {
   const postings = new Map<string, Postings>()
   const lengths: number[] = []
   let totalLength = 0
-  let norms: number[] = []
   let scores = new Float64Array()
 
   function add(text: string): void {
@@ -61,10 +60,7 @@ export function createIndex(): Index {
   }
 
   function search(query: string, limit: number): Hit[] {
-    if (norms.length < lengths.length) {
-      norms = lengths.map(normOf)
-      scores = new Float64Array(lengths.length)
-    }
+    if (scores.length < lengths.length) scores = new Float64Array(2 * lengths.length)
     scores.fill(0)
     for (const term of searchTerms(query)) {
       const { documents = [], counts = [] } = postings.get(term) ?? {}
@@ -72,11 +68,11 @@ export function createIndex(): Index {
       for (let at = 0; at < documents.length; at++) {
         const document = documents[at] ?? 0
         const count = counts[at] ?? 0
-        const weight = (count * (K1 + 1)) / (count + (norms[document] ?? 0))
+        const weight = (count * (K1 + 1)) / (count + normOf(lengths[document] ?? 0))
         scores[document] = (scores[document] ?? 0) + rarity * weight
       }
     }
-    return bestOf(scores, limit)
+    return bestOf(scores.subarray(0, lengths.length), limit)
   }
 
   return { add, search }

@@ -1,7 +1,7 @@
 import type { Turn } from '../../contract/adapter.ts'
 import { terms } from '../../text/terms.ts'
 import type { PlacedTurn } from './history.ts'
-import { termsOfTurn } from './wording.ts'
+import { countShared, termsOfTurn } from './wording.ts'
 
 const MIN_SHARED_TERMS = 2
 // Of a sentence's weight. With less, it has only common words in common with the turn.
@@ -26,12 +26,15 @@ interface Overlap {
  * any others that it repeats. `turns` may grow, and are indexed only once a sentence needs them.
  */
 export function createMatcher(turns: PlacedTurn[]): (sentence: string) => PlacedTurn[] {
-  const turnsByTerm = new Map<string, PlacedTurn[]>()
+  const positionsByTerm = new Map<string, number[]>()
   const namesBySpeaker = new Map<string, string[]>()
   // Nearly every memory names a speaker, so names say nothing about its source.
   const names = new Set<string>()
   let indexed = 0
   let termCount = 0
+  // By position, what each turn shares with the sentence at hand. They are 0 between sentences.
+  const counts: number[] = []
+  const weights: number[] = []
 
   function namesOf({ role, speaker = role }: Turn): string[] {
     const found = namesBySpeaker.get(speaker) ?? terms(speaker)
@@ -43,11 +46,13 @@ export function createMatcher(turns: PlacedTurn[]): (sentence: string) => Placed
     for (const placed of turns.slice(indexed)) {
       for (const name of namesOf(placed.turn)) names.add(name)
       for (const term of termsOfTurn(placed.turn)) {
-        const users = turnsByTerm.get(term) ?? []
-        users.push(placed)
-        turnsByTerm.set(term, users)
+        const positions = positionsByTerm.get(term) ?? []
+        positions.push(counts.length)
+        positionsByTerm.set(term, positions)
         termCount++
       }
+      counts.push(0)
+      weights.push(0)
     }
     indexed = turns.length
   }
@@ -60,8 +65,38 @@ export function createMatcher(turns: PlacedTurn[]): (sentence: string) => Placed
 
   function isRepeated({ placed, count }: Overlap): boolean {
     if (count < MIN_REPEATED_TERMS) return false
-    const said = [...termsOfTurn(placed.turn)].filter((term) => !names.has(term))
-    return count >= REPEATED_SHARE * said.length
+    const said = termsOfTurn(placed.turn)
+    return count >= REPEATED_SHARE * (said.size - countShared(names, said))
+  }
+
+  function weightOf(term: string): number {
+    return Math.log(1 + turns.length / (positionsByTerm.get(term)?.length ?? 1))
+  }
+
+  /** With the turns that have enough of these terms. */
+  function overlapsOf(wanted: string[]): Overlap[] {
+    const touched: number[] = []
+    for (const term of wanted) {
+      const weight = weightOf(term)
+      for (const position of positionsByTerm.get(term) ?? []) {
+        if (counts[position] === 0) touched.push(position)
+        counts[position] = (counts[position] ?? 0) + 1
+        weights[position] = (weights[position] ?? 0) + weight
+      }
+    }
+    const overlaps: Overlap[] = []
+    for (const position of touched) {
+      const count = counts[position] ?? 0
+      if (count >= MIN_SHARED_TERMS)
+        overlaps.push({
+          placed: turns[position] as PlacedTurn,
+          count,
+          weight: weights[position] ?? 0,
+        })
+      counts[position] = 0
+      weights[position] = 0
+    }
+    return overlaps
   }
 
   return (sentence) => {
@@ -69,22 +104,9 @@ export function createMatcher(turns: PlacedTurn[]): (sentence: string) => Placed
     if (wanted.size < MIN_SHARED_TERMS) return []
     if (indexed < turns.length) catchUp()
 
-    const overlaps = new Map<PlacedTurn, Overlap>()
-    let wholeWeight = 0
-    for (const term of wanted) {
-      if (names.has(term)) continue
-      const users = turnsByTerm.get(term) ?? []
-      const weight = Math.log(1 + turns.length / Math.max(1, users.length))
-      wholeWeight += weight
-      for (const placed of users) {
-        const overlap = overlaps.get(placed) ?? { placed, count: 0, weight: 0 }
-        overlap.count++
-        overlap.weight += weight
-        overlaps.set(placed, overlap)
-      }
-    }
-
-    const shared = [...overlaps.values()].filter(({ count }) => count >= MIN_SHARED_TERMS)
+    const telling = [...wanted].filter((term) => !names.has(term))
+    const wholeWeight = telling.reduce((sum, term) => sum + weightOf(term), 0)
+    const shared = overlapsOf(telling)
     const subject = [...wanted].find((term) => names.has(term))
     let best: Overlap | undefined
     for (const other of shared.filter(
