@@ -53,6 +53,8 @@ await build({
   output: {
     dir: folder,
     cleanDir: true,
+    // The declarations have them.
+    comments: { jsdoc: false },
     // Two folders deep, as src/support/package.ts expects to be.
     chunkFileNames: 'src/chunks/[name].js',
     codeSplitting: {

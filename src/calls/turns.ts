@@ -1,6 +1,7 @@
 // How cases share the event loop. Where nothing waits for a server, this sets the speed of a run.
 import { setImmediate } from 'node:timers/promises'
 
+const GROUP_GROWTH = 2
 const MAX_GROUP = 64
 
 /**
@@ -13,7 +14,7 @@ export function createTurnstile(): () => Promise<void> {
   let groupsTurn = Promise.resolve()
   return async () => {
     if (placesLeft === 0) {
-      groupSize = Math.min(groupSize + 1, MAX_GROUP)
+      groupSize = Math.min(groupSize + GROUP_GROWTH, MAX_GROUP)
       placesLeft = groupSize
       groupsTurn = groupsTurn.then(() => setImmediate())
     }

@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import type { DataFile, FileSource } from '../contract/benchmark.ts'
 import { UnavailableError } from '../support/errors.ts'
 import { describeMismatch, hashFile } from './checksum.ts'
-import { download } from './download.ts'
-import { createHosts } from './download-request.ts'
+import type { Host } from './download-request.ts'
 import { createOwnCopies } from './own-copies.ts'
 import { pathInside, upstreamPath } from './paths.ts'
 
@@ -33,7 +32,7 @@ export function createFileSource(options: FileSourceOptions): FileSource {
   const { root, cacheDir, offline, mirror, log } = options
   const ownCopies = createOwnCopies(join(root, 'datasets'), cacheDir, log)
   const downloads = new Map<string, Promise<void>>()
-  const hostOf = createHosts(log)
+  let hostOf: ((url: string) => Host) | undefined
   const shownLicences = new Set<string>()
 
   async function find(file: DataFile): Promise<string | undefined> {
@@ -47,6 +46,10 @@ export function createFileSource(options: FileSourceOptions): FileSource {
   }
 
   async function fetchInto(path: string, file: DataFile, report: typeof log): Promise<void> {
+    // Most runs download nothing.
+    const { download } = await import('./download.ts')
+    const { createHosts } = await import('./download-request.ts')
+    hostOf ??= createHosts(log)
     await download(file, path, { mirror, hostOf, log: report })
     if (!shownLicences.has(file.licence)) log(`Licence: ${file.licence}`)
     shownLicences.add(file.licence)
