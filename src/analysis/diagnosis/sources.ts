@@ -61,6 +61,7 @@ export function createLocator(turns: PlacedTurn[]): Locator {
 
   /** For text between quotations. Each sentence goes to the turn that it matches best. */
   function reworded(text: string, offset: number): Source[] {
+    // Beside a quotation there is mostly nothing, or only its speaker.
     if (text.replace(LABEL, '') === '') return []
     return [...text.matchAll(LINE)].flatMap(({ 0: line, index }) => {
       const said = line.replace(LABEL, '')
@@ -81,7 +82,8 @@ export function createLocator(turns: PlacedTurn[]): Locator {
     for (let word = WORD_START.exec(text); word; word = WORD_START.exec(text)) {
       const quotes = quotedAt(text, word.index)
       if (!quotes[0]) continue
-      sources.push(...reworded(text.slice(done, word.index), done), ...quotes)
+      const before = reworded(text.slice(done, word.index), done)
+      for (const source of before.concat(quotes)) sources.push(source)
       done = WORD_START.lastIndex = quotes[0].end
     }
     return sources.concat(reworded(text.slice(done), done))
