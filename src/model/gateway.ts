@@ -1,6 +1,7 @@
 import { createLimiter } from '../calls/limiter.ts'
 import { createStop, type Stop } from '../calls/stop.ts'
 import { createThrottle, type Throttle } from '../calls/throttle.ts'
+import { keepInStep } from '../calls/turns.ts'
 import type { Settings } from '../config/schema.ts'
 import type { Log } from '../support/log.ts'
 import { type Budget, createBudget, type Spending } from './budget.ts'
@@ -49,6 +50,7 @@ export function createGateway(settings: Settings, log: Log, spending?: Spending)
       account?.observe(exchange, recalled)
       return exchange
     }
+    await keepInStep()
     const earlier = reuse(account?.recall(key), true)
     if (earlier) return earlier
 

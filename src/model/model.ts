@@ -1,4 +1,4 @@
-import { keepInStep, regroup } from '../calls/turns.ts'
+import { regroup } from '../calls/turns.ts'
 import type { Endpoint } from '../config/endpoints.ts'
 import { CallError } from '../support/errors.ts'
 import { createCaller, type Payer } from './caller.ts'
@@ -191,7 +191,6 @@ export function createModel(
       if (reading.valid) value = reading.value
       return reading
     }
-    await keepInStep()
     await gateway.send({
       key,
       account,
