@@ -1,5 +1,6 @@
 import type { Grade, Question } from '../contract/benchmark.ts'
 import type { DateOrder } from '../text/dates.ts'
+import { ENGLISH_MONTHS } from '../text/months.ts'
 import { coverage, termFinder, terms } from '../text/terms.ts'
 import { type PartialDate, spellingsOf, type Values, valuesIn } from '../text/values.ts'
 import { rightOrWrong } from './verdicts.ts'
@@ -70,8 +71,6 @@ export function lexicalScore(nugget: string, answer: string): { score: number; r
   return { score: share >= RIGHT_COVERAGE ? 1 : partial, reason }
 }
 
-const MONTHS =
-  'january february march april may june july august september october november december'.split(' ')
 const YEAR = /^(?:19|20)\d\d$/
 const RELATIVE = /\b(?:before|after)\b/
 const NUMERIC_DATE = /\d[-/.]\d\d?[-/.]\d{4}/
@@ -108,7 +107,7 @@ function overlapIn(order: DateOrder, wantedText: string, answerText: string): Ov
 }
 
 function wordsOf({ rest, dates }: Values): string {
-  return [rest, ...dates.map(({ month }) => MONTHS[month - 1])].join(' ')
+  return [rest, ...dates.map(({ month }) => ENGLISH_MONTHS[month - 1])].join(' ')
 }
 
 function numbersOf({ numbers, dates }: Values): Set<string> {

@@ -1,8 +1,13 @@
+const ENGLISH =
+  'january february march april may june july august september october november december'
+
+export const ENGLISH_MONTHS: string[] = ENGLISH.split(' ')
+
 // In lower case and NFKC, as CLDR spells them. Polish, Russian and Ukrainian inflect a name beside a
 // day. A verdict must not depend on the locale data of the Node that gives it, so this is no Intl call.
 const YEARS = [
   'jan feb mar apr may jun jul aug sep oct nov dec',
-  'january february march april may june july august september october november december',
+  ENGLISH,
   'enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre',
   'janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro',
   'janvier février mars avril mai juin juillet août septembre octobre novembre décembre',
